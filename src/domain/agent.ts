@@ -1,0 +1,22 @@
+export const EXECUTION_MODES = ['automatic', 'approve_then_auto', 'step_by_step', 'manual'] as const;
+export type ExecutionMode = (typeof EXECUTION_MODES)[number];
+
+export interface Agent {
+  name: string;
+  title: string;
+  description?: string;
+  /** Unknown when the server hides its agents and config.json names no mode. */
+  mode?: ExecutionMode;
+  isScripted: boolean;
+  starterPrompts: string[];
+  toolPaths: string[];
+  tokenBudget?: number;
+  /** The agent's node as stored, for the inspector. */
+  properties: Record<string, unknown>;
+}
+
+const PLANNING_TOOLS = new Set(['create-plan', 'add-task', 'update-task', 'get-plan-status']);
+
+export function isPlanningTool(functionName: string): boolean {
+  return PLANNING_TOOLS.has(functionName.replaceAll('_', '-'));
+}
