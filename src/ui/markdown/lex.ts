@@ -1,0 +1,58 @@
+import { Lexer, type MarkedToken, type Token, type Tokens, type TokensList } from 'marked';
+
+export type Links = TokensList['links'];
+
+const MAX_DEPTH = 24;
+// Text without these holds no inline syntax, and most of what streams in is such text.
+const INLINE_SYNTAX = /[\\`*_~[<@]|:\/\/|www\.| \n|\n\s/i;
+
+/** Gives up on nesting that no writer uses, long before it costs time or the stack. */
+class ShallowLexer extends Lexer {
+  private depth = 0;
+
+  override blockTokens(source: string, tokens?: Token[], clipped?: boolean): TokensList {
+    return this.descend(() => super.blockTokens(source, tokens, clipped) as TokensList);
+  }
+
+  override inlineTokens(source: string, tokens?: Token[]): Token[] {
+    return this.descend(() => super.inlineTokens(source, tokens));
+  }
+
+  private descend<T>(lex: () => T): T {
+    if (this.depth >= MAX_DEPTH) throw new RangeError('Markdown is nested too deeply.');
+    this.depth++;
+    try {
+      return lex();
+    } finally {
+      this.depth--;
+    }
+  }
+}
+
+function lexOrKeep(source: string, links: Links, lex: (lexer: Lexer) => Token[]): MarkedToken[] {
+  // Line breaks are kept by the stylesheet, so they need no tokens.
+  const lexer = new ShallowLexer({ gfm: true });
+  Object.assign(lexer.tokens.links, links);
+  try {
+    return lex(lexer) as MarkedToken[];
+  } catch {
+    // Shown as it was written, as raw HTML is.
+    return [{ type: 'html', raw: source, text: source, block: true, pre: false }];
+  }
+}
+
+export function lexBlocks(source: string, links: Links): MarkedToken[] {
+  return lexOrKeep(source, links, (lexer) => lexer.lex(source));
+}
+
+export function lexInline(source: string, links: Links): MarkedToken[] {
+  if (!INLINE_SYNTAX.test(source)) return [{ type: 'text', raw: source, text: source }];
+  return lexOrKeep(source, links, (lexer) => lexer.inlineTokens(source));
+}
+
+/** The link definition that a line holds, such as `[docs]: https://example.com`. */
+export function definitionIn(line: string): Tokens.Def | undefined {
+  if (!/^ {0,3}\[[^\]]+\]:/.test(line)) return undefined;
+  const [token] = lexBlocks(line, {});
+  return token?.type === 'def' ? token : undefined;
+}
