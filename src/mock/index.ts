@@ -1,14 +1,15 @@
-import type { MockConfig } from './config/types.ts';
-import type { Credentials, MockOptions, MockServer } from './types.ts';
-
+export { z } from 'zod';
+export type { RecordedStep, Recording } from '../domain/recording.ts';
+export { DEMO_ACCOUNT, TEAMMATE_ACCOUNT } from './auth/accounts.ts';
+export { defineConfig, loadConfig } from './config/load.ts';
 export type * from './config/types.ts';
 export type * from './faults/types.ts';
+export { type ScriptedEndpoint, type ScriptedEndpointOptions, startScriptedEndpoint } from './models/endpoint.ts';
 export { Hold } from './models/hold.ts';
 export type * from './models/types.ts';
+export { playbookScript } from './playbook/script.ts';
+export type * from './playbook/types.ts';
+export { loadRecording } from './recordings/load.ts';
+export { startMock } from './start-mock.ts';
+export { PLANNING_TOOL_PATHS } from './tools/planning.ts';
 export type * from './types.ts';
-
-export declare function startMock(options?: MockOptions): Promise<MockServer>;
-export declare function defineConfig(config: MockConfig): MockConfig;
-export declare function loadConfig(file: string): Promise<MockConfig>;
-export declare const DEMO_ACCOUNT: Credentials;
-export declare const TEAMMATE_ACCOUNT: Credentials;

@@ -1,3 +1,4 @@
+import type { Recording } from '../domain/recording.ts';
 import type { StatementName } from '../raisin/statements.ts';
 import type { MockConfig } from './config/types.ts';
 import type { Faults } from './faults/types.ts';
@@ -36,6 +37,8 @@ export interface MockServer {
   seed: Seed;
   /** Queues an agent's next model rounds. Once they are used up, its own model answers again. */
   script(agent: string, rounds: ScriptedRound[]): void;
+  /** Adds the recorded agent, in place of any of its name. It plays the recording back, with no model or real tool. */
+  replay(recording: Recording): void;
   /** Keeps calls of a tool running until the hold is released. */
   holdTool(name: string): Hold;
   /** Resolves when no job, delivery or turn is outstanding. Held ones count, so release them first. */

@@ -86,4 +86,6 @@ export interface MockConfig {
   demoAgents?: boolean;
   /** Default: 60,000. */
   toolTimeoutMs?: number;
+  /** Where it came from, for error messages and relative folders. `loadConfig` sets it. */
+  file?: string;
 }

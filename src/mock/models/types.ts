@@ -39,6 +39,8 @@ export interface ModelRequest {
 export interface ToolCall {
   name: string;
   arguments?: unknown;
+  /** In a script: stands in for the tool, which then does not run and need not exist. */
+  outcome?: { result?: unknown; error?: string };
 }
 
 export interface Usage {
@@ -71,8 +73,6 @@ export interface ScriptedRound {
   durationMs?: number;
   /** In `update-task`, a `task_id` that is a number stands for that task of the latest plan, counted from 1. */
   toolCalls?: ToolCall[];
-  /** Stands in for the tools, by position in `toolCalls`. The gate still applies, and planning tools still run. */
-  toolOutcomes?: ({ result?: unknown; error?: string } | undefined)[];
   /** Fails the round after its text, as a provider would. */
   error?: string;
   finishReason?: string;

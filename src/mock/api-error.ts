@@ -1,0 +1,17 @@
+import type { ContentfulStatusCode } from 'hono/utils/http-status';
+
+/** A refusal in RaisinDB's error format. */
+export class ApiError extends Error {
+  constructor(
+    readonly status: ContentfulStatusCode,
+    readonly code: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** The server reports parse, permission, conflict and not-found failures alike; only the message differs. */
+export const invalid = (message: string): ApiError => new ApiError(400, 'VALIDATION_FAILED', message);
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

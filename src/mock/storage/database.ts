@@ -1,0 +1,102 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import Sqlite from 'libsql';
+import { messageOf } from '../api-error.ts';
+import { SCHEMA, SCHEMA_VERSION } from './schema.ts';
+
+export type Parameter = string | number | null;
+
+export class Database {
+  readonly #sqlite: Sqlite.Database;
+  readonly #statements = new Map<string, Sqlite.Statement<[Parameter[]]>>();
+  #afterCommit: (() => void)[] | undefined;
+
+  private constructor(file: string) {
+    this.#sqlite = new Sqlite(file, { timeout: 0 });
+    const version = this.get<{ user_version: number }>('PRAGMA user_version')?.user_version ?? 0;
+    if (version > SCHEMA_VERSION) {
+      throw new Error(
+        `It has format ${version}, and this Countersign reads format ${SCHEMA_VERSION}. Upgrade Countersign.`,
+      );
+    }
+    this.#sqlite.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; SELECT 1 FROM sqlite_master');
+    // Held until close, since a second server on this file would run every queued job again.
+    this.#sqlite.exec('PRAGMA locking_mode = EXCLUSIVE');
+    this.transaction(() => this.#sqlite.exec(`${version === 0 ? SCHEMA : ''} PRAGMA user_version = ${SCHEMA_VERSION}`));
+  }
+
+  static open(dataDir?: string): Database {
+    if (dataDir === undefined) return new Database(':memory:');
+    const file = join(dataDir, 'countersign.db');
+    try {
+      mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+      return new Database(file);
+    } catch (cause) {
+      const isLocked = messageOf(cause).includes('locked');
+      const reason = isLocked
+        ? 'Another Countersign is using it. Stop that one, or pass another --data.'
+        : messageOf(cause);
+      throw new Error(`Cannot open the database ${file}. ${reason}`, { cause });
+    }
+  }
+
+  #prepare(sql: string): Sqlite.Statement<[Parameter[]]> {
+    const statement = this.#statements.get(sql) ?? this.#sqlite.prepare<[Parameter[]]>(sql);
+    this.#statements.set(sql, statement);
+    return statement;
+  }
+
+  all<Row>(sql: string, ...parameters: Parameter[]): Row[] {
+    return this.#prepare(sql).all(parameters) as Row[];
+  }
+
+  get<Row>(sql: string, ...parameters: Parameter[]): Row | undefined {
+    return this.#prepare(sql).get(parameters) as Row | undefined;
+  }
+
+  run(sql: string, ...parameters: Parameter[]): Sqlite.RunResult {
+    return this.#prepare(sql).run(parameters);
+  }
+
+  entry<Value>(key: string): Value | undefined {
+    const row = this.get<{ value: string }>('SELECT value FROM entries WHERE key = ?', key);
+    return row && JSON.parse(row.value);
+  }
+
+  setEntry(key: string, value: unknown): void {
+    this.run('INSERT OR REPLACE INTO entries VALUES (?, ?)', key, JSON.stringify(value ?? null));
+  }
+
+  /** All or nothing. Inside another transaction it joins that one. */
+  transaction<Result>(write: () => Result): Result {
+    if (this.#afterCommit) return write();
+    const effects: (() => void)[] = [];
+    let result: Result;
+    this.#sqlite.exec('BEGIN IMMEDIATE');
+    this.#afterCommit = effects;
+    try {
+      result = write();
+      this.#sqlite.exec('COMMIT');
+    } catch (error) {
+      if (this.#sqlite.inTransaction) this.#sqlite.exec('ROLLBACK');
+      throw error;
+    } finally {
+      this.#afterCommit = undefined;
+    }
+    for (const effect of effects) effect();
+    return result;
+  }
+
+  /** Keeps anyone from hearing of a write that may yet be rolled back. */
+  afterCommit(effect: () => void): void {
+    if (this.#afterCommit) this.#afterCommit.push(effect);
+    else effect();
+  }
+
+  close(): void {
+    // libsql keeps the file open until its statements are collected, so the lock is given up by hand.
+    this.#sqlite.exec('PRAGMA locking_mode = NORMAL; SELECT 1 FROM sqlite_master; PRAGMA wal_checkpoint(TRUNCATE)');
+    this.#statements.clear();
+    this.#sqlite.close();
+  }
+}
