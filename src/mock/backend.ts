@@ -15,9 +15,6 @@ import type { Database } from './storage/database.ts';
 import { Nodes } from './storage/nodes.ts';
 import type { Credentials } from './types.ts';
 
-export const REPOSITORY = 'demo';
-export const TENANT = 'default';
-
 /** What outlives a restart. */
 export interface Foundation {
   database: Database;

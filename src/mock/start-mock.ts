@@ -1,7 +1,7 @@
 import { getRequestListener } from '@hono/node-server';
 import { createApp } from './app.ts';
 import { DEMO_ACCOUNT, TEAMMATE_ACCOUNT } from './auth/accounts.ts';
-import { type Backend, bootBackend, type Foundation, REPOSITORY } from './backend.ts';
+import { type Backend, bootBackend, type Foundation } from './backend.ts';
 import { buildRegistry } from './config/build.ts';
 import { seedQueue } from './demo/seed-queue.ts';
 import { faultControls } from './faults/controls.ts';
@@ -11,6 +11,7 @@ import { type Listener, listen } from './http/listen.ts';
 import { emptyJournal, inspector } from './inspect.ts';
 import { Hold } from './models/hold.ts';
 import { installReplay } from './recordings/replay.ts';
+import { REPOSITORY } from './repository.ts';
 import { seeder } from './seed.ts';
 import { Clock } from './storage/clock.ts';
 import { Database } from './storage/database.ts';

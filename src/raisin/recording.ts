@@ -23,6 +23,8 @@ const rowSchema = v.object({
     body: v.fallback(v.optional(v.object({ content: text })), undefined),
     finish_reason: text,
     orchestration_mode: v.fallback(v.optional(v.picklist(EXECUTION_MODES)), undefined),
+    delivered_at: text,
+    orchestration_queue_state: text,
     plan_action: text,
     plan_path: text,
     approved_at: text,
@@ -96,6 +98,8 @@ const textOf = ({ properties }: Row): string => properties.body?.content ?? prop
 function momentsOf(transcript: Transcript, row: Row, isManual: boolean): Moment[] {
   const { created_at: at, properties } = row;
   if (row.node_type !== 'raisin:Message' || (properties.message_type ?? 'chat') !== 'chat') return [];
+  // RaisinDB keeps two kinds twice: a delivered answer, and a message that had to wait for its turn.
+  if (properties.role === 'assistant' ? properties.delivered_at : properties.orchestration_queue_state) return [];
   if (properties.role === 'assistant') {
     const round = { at, round: transcript.round(row) };
     // A manual approval leaves no message, only a time on the plan or on the message that proposed it.

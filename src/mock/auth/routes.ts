@@ -1,8 +1,9 @@
 import { Hono } from 'hono';
 import { z } from 'zod';
 import { ApiError } from '../api-error.ts';
-import { type Backend, REPOSITORY } from '../backend.ts';
+import type { Backend } from '../backend.ts';
 import { withRequestFaults } from '../faults/requests.ts';
+import { REPOSITORY } from '../repository.ts';
 import { type Env, readBody } from '../request-body.ts';
 
 const credentialsSchema = z.object({

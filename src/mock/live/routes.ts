@@ -3,8 +3,9 @@ import { Hono } from 'hono';
 import { z } from 'zod';
 import { nodeName } from '../../domain/paths.ts';
 import { ApiError } from '../api-error.ts';
-import { type Backend, REPOSITORY } from '../backend.ts';
+import type { Backend } from '../backend.ts';
 import { withRequestFaults } from '../faults/requests.ts';
+import { REPOSITORY } from '../repository.ts';
 import { check, type Env, readBody } from '../request-body.ts';
 
 const subscriptionSchema = z.object({ channel: z.string(), path: z.string().optional() });

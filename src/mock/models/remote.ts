@@ -60,7 +60,8 @@ async function ask(
     temperature: agent.temperature,
     maxOutputTokens: agent.max_tokens,
     maxRetries: 1,
-    abortSignal: signal,
+    // A signal of its own, as the SDK leaves its listeners on the one it is given.
+    abortSignal: AbortSignal.any([signal]),
     timeout: { chunkMs: SILENCE_MS },
     // The default prints the error with its request.
     onError: () => {},

@@ -6,37 +6,53 @@ import { SCHEMA, SCHEMA_VERSION } from './schema.ts';
 
 export type Parameter = string | number | null;
 
+/** A second server on one folder would run every queued job again. The system frees this lock even after a kill. */
+function lockFolder(dataDir: string): () => void {
+  const lock = new Sqlite(join(dataDir, 'countersign.lock'), { timeout: 0 });
+  try {
+    lock.exec('BEGIN EXCLUSIVE');
+  } catch (cause) {
+    lock.close();
+    const isBusy = (cause as { code?: string }).code === 'SQLITE_BUSY';
+    throw isBusy ? new Error('Another Countersign is using it. Stop that one, or pass another --data.') : cause;
+  }
+  return () => {
+    lock.exec('ROLLBACK');
+    lock.close();
+  };
+}
+
 export class Database {
   readonly #sqlite: Sqlite.Database;
   readonly #statements = new Map<string, Sqlite.Statement<[Parameter[]]>>();
   #afterCommit: (() => void)[] | undefined;
 
-  private constructor(file: string) {
-    this.#sqlite = new Sqlite(file, { timeout: 0 });
+  private constructor(
+    file: string,
+    private readonly unlock?: () => void,
+  ) {
+    this.#sqlite = new Sqlite(file);
     const version = this.get<{ user_version: number }>('PRAGMA user_version')?.user_version ?? 0;
     if (version > SCHEMA_VERSION) {
       throw new Error(
         `It has format ${version}, and this Countersign reads format ${SCHEMA_VERSION}. Upgrade Countersign.`,
       );
     }
-    this.#sqlite.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; SELECT 1 FROM sqlite_master');
-    // Held until close, since a second server on this file would run every queued job again.
-    this.#sqlite.exec('PRAGMA locking_mode = EXCLUSIVE');
-    this.transaction(() => this.#sqlite.exec(`${version === 0 ? SCHEMA : ''} PRAGMA user_version = ${SCHEMA_VERSION}`));
+    this.#sqlite.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
+    if (version === 0) this.transaction(() => this.#sqlite.exec(`${SCHEMA} PRAGMA user_version = ${SCHEMA_VERSION}`));
   }
 
   static open(dataDir?: string): Database {
     if (dataDir === undefined) return new Database(':memory:');
     const file = join(dataDir, 'countersign.db');
+    let unlock: (() => void) | undefined;
     try {
       mkdirSync(dataDir, { recursive: true, mode: 0o700 });
-      return new Database(file);
+      unlock = lockFolder(dataDir);
+      return new Database(file, unlock);
     } catch (cause) {
-      const isLocked = messageOf(cause).includes('locked');
-      const reason = isLocked
-        ? 'Another Countersign is using it. Stop that one, or pass another --data.'
-        : messageOf(cause);
-      throw new Error(`Cannot open the database ${file}. ${reason}`, { cause });
+      unlock?.();
+      throw new Error(`Cannot open the database ${file}. ${messageOf(cause)}`, { cause });
     }
   }
 
@@ -94,9 +110,9 @@ export class Database {
   }
 
   close(): void {
-    // libsql keeps the file open until its statements are collected, so the lock is given up by hand.
-    this.#sqlite.exec('PRAGMA locking_mode = NORMAL; SELECT 1 FROM sqlite_master; PRAGMA wal_checkpoint(TRUNCATE)');
+    this.#sqlite.exec('PRAGMA wal_checkpoint(TRUNCATE)');
     this.#statements.clear();
     this.#sqlite.close();
+    this.unlock?.();
   }
 }

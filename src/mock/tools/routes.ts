@@ -3,9 +3,10 @@ import { type Context, Hono } from 'hono';
 import { z } from 'zod';
 import { ApiError, invalid } from '../api-error.ts';
 import type { Caller } from '../auth/sessions.ts';
-import { type Backend, REPOSITORY } from '../backend.ts';
+import type { Backend } from '../backend.ts';
 import { withRequestFaults } from '../faults/requests.ts';
 import { executionOf } from '../messaging/functions.ts';
+import { REPOSITORY } from '../repository.ts';
 import { type Env, readBody } from '../request-body.ts';
 import { runTool } from './run.ts';
 

@@ -1,7 +1,8 @@
 import { messageOf } from '../api-error.ts';
-import { type Backend, TENANT } from '../backend.ts';
+import type { Backend } from '../backend.ts';
 import type { ToolStep } from '../config/types.ts';
 import { isNestedDeeperThan, LIMITS } from '../limits.ts';
+import { TENANT } from '../repository.ts';
 import { inputOf, type WorkTool } from './tool.ts';
 
 const ERROR_CHARACTERS = 400;

@@ -1,0 +1,2 @@
+export const REPOSITORY = 'demo';
+export const TENANT = 'default';
