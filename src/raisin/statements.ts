@@ -18,7 +18,8 @@ const lookUp = (key: string): string => `($2::jsonb ->> COALESCE(${key}, ''))`;
 const IS_MESSAGE = "node_type = 'raisin:Message'";
 const IS_CARD = `${IS_MESSAGE} AND ${text('message_type')} = 'ai_plan'`;
 const IS_NOTE = `${IS_MESSAGE} AND ${text('message_type')} = 'countersign_note'`;
-const IS_AGENT_REPLY = `${IS_MESSAGE} AND ${text('role')} = 'assistant'`;
+// Delivery files a "sent" copy of each outgoing message beside the model's replies. It says nothing about the turn.
+const IS_AGENT_REPLY = `${IS_MESSAGE} AND ${text('role')} = 'assistant' AND ${text('status')} <> 'sent'`;
 const AFTER_CURSOR = `created_at > ${lookUp('PARENT(path)::String')}`;
 const IN_PATHS = `${lookUp('path::String')} IS NOT NULL`;
 const IS_ACTIVITY =
@@ -86,6 +87,10 @@ export const statements = {
   ),
   /** $1 agent's conversation */
   latestAgentReply: fromAgentSide(`CHILD_OF($1) AND ${IS_AGENT_REPLY} ORDER BY created_at DESC LIMIT 1`),
+  /** $1 agent's conversation. The server queues every new message for as long as this finds a row. */
+  unfinishedAgentReply:
+    `SELECT path FROM 'ai' WHERE CHILD_OF($1) AND ${IS_AGENT_REPLY} AND ${text('dispatch_phase')} IN ` +
+    "('pending', 'queued', 'awaiting_results', 'ready_for_model') LIMIT 1",
   /** $1 a folder above all the conversations, $2 cursors keyed by the agent's conversation path */
   agentRepliesSince: fromAgentSide(`DESCENDANT_OF($1) AND ${IS_AGENT_REPLY} AND ${AFTER_CURSOR}`),
   /** $1 the agent's message that proposed the plan */

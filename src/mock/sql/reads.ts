@@ -94,6 +94,11 @@ export const reads = {
   ),
   activeToolCalls: fromAgentSide(({ nodes, $ }) => nodes.taggedIn($.text(1), 'active-call')),
   latestAgentReply: fromAgentSide(({ nodes, $ }) => nodes.taggedIn($.text(1), 'reply', { newest: 1 })),
+  unfinishedAgentReply: fromAgentSide(({ nodes, $ }) =>
+    nodes
+      .taggedIn($.text(1), 'reply', { newest: 1 })
+      .filter(({ properties }) => properties.dispatch_phase !== 'terminal'),
+  ),
   agentRepliesSince: fromAgentSide(({ nodes, $ }) =>
     $.cursors().flatMap(({ path, after }) => nodes.taggedIn(path, 'reply', { after })),
   ),
