@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { loadConfig, startScriptedEndpoint, z } from '../index.ts';
@@ -13,6 +14,16 @@ const agentWith = (lines) => `node_type: raisin:AIAgent\nproperties:\n${lines}`;
 const configOf = (files) => loadConfig(join(tempFolder({ 'c.ts': FOLDERS, ...files }), 'c.ts'));
 
 describe('the example', () => {
+  it('holds every snippet of the manual', () => {
+    const squeeze = (text) => text.replace(/\s+/g, '');
+    const manual = readFileSync('docs/agents-and-tools.md', 'utf8');
+    const snippets = [...manual.matchAll(/```(?:ts|js|yaml)\n(?:\/\/|#) (\S+)\n(.*?)```/gs)];
+    expect(snippets).toHaveLength(manual.match(/```(ts|js|yaml)\n/g).length);
+    for (const [, file, snippet] of snippets) {
+      expect(squeeze(readFileSync(join('examples/bookshop', file), 'utf8'))).toContain(squeeze(snippet));
+    }
+  });
+
   it('plans, waits, and then runs its own tools', async () => {
     const { mock, client } = await startSignedIn({
       config: await loadConfig('examples/bookshop/countersign.config.ts'),
@@ -83,6 +94,7 @@ it.each([
     { 'c.ts': "export default { agents: [{ name: 'a', execution_mode: 'auto' }] };" },
     /c\.ts: agents\[0\]\.execution_mode: .*step_by_step/,
   ],
+  [{ [AGENT]: '# Nothing yet' }, /a\/\.node\.yaml:1:1: Expected `node_type:`/],
   [{}, /c\.ts: folders\[0\]: There is no folder/],
   [{ [AGENT]: agentWith('  title: A\n  temperature: warm\n') }, /a\/\.node\.yaml:4:16: temperature: .*number/],
   [{ [AGENT]: agentWith('  title: A\n  title: B\n') }, /a\/\.node\.yaml:4:3: Map keys must be unique/],

@@ -1,4 +1,4 @@
-import { isNode, LineCounter, parseDocument } from 'yaml';
+import { isMap, isNode, LineCounter, parseDocument } from 'yaml';
 import { z } from 'zod';
 import { messageOf } from '../api-error.ts';
 import { describeIssues } from '../request-body.ts';
@@ -38,6 +38,8 @@ export function readNodeFile(file: string): NodeFile {
 
   const [syntaxError] = document.errors;
   if (syntaxError) throw errorAt(syntaxError.pos[0], syntaxError.message);
+  if (!isMap(document.contents))
+    throw errorAt(0, 'Expected `node_type:` and `properties:`, each on a line of its own.');
   const node = check(nodeSchema, toValue(), []);
   // A key with nothing after it is YAML's way to leave a property unset.
   const properties = Object.fromEntries(Object.entries(node.properties ?? {}).filter(([, value]) => value !== null));

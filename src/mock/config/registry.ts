@@ -42,9 +42,10 @@ export class Registry {
 
   providerOf({ provider = SCRIPTED }: AgentConfig): ProviderConfig | undefined {
     if (provider === SCRIPTED) return undefined;
-    const found = Object.entries(this.config.providers ?? {}).find(([name]) => name === provider);
-    if (!found) throw new Error(`The provider "${provider}" is not in the config's providers.`);
-    return found[1];
+    const { providers = {} } = this.config;
+    if (Object.hasOwn(providers, provider)) return providers[provider];
+    const known = [SCRIPTED, ...Object.keys(providers)].join(', ');
+    throw new Error(`The provider "${provider}" is not in the config's \`providers\`. There are: ${known}.`);
   }
 
   /** The tools the model is offered. */
