@@ -23,7 +23,6 @@ const rowSchema = v.object({
     body: v.fallback(v.optional(v.object({ content: text })), undefined),
     finish_reason: text,
     orchestration_mode: v.fallback(v.optional(v.picklist(EXECUTION_MODES)), undefined),
-    delivered_at: text,
     orchestration_queue_state: text,
     plan_action: text,
     plan_path: text,
@@ -98,8 +97,8 @@ const textOf = ({ properties }: Row): string => properties.body?.content ?? prop
 function momentsOf(transcript: Transcript, row: Row, isManual: boolean): Moment[] {
   const { created_at: at, properties } = row;
   if (row.node_type !== 'raisin:Message' || (properties.message_type ?? 'chat') !== 'chat') return [];
-  // RaisinDB keeps two kinds twice: a delivered answer, and a message that had to wait for its turn.
-  if (properties.role === 'assistant' ? properties.delivered_at : properties.orchestration_queue_state) return [];
+  // RaisinDB keeps two kinds twice: a sent answer, whose copy has no finish reason, and a message that had to wait for its turn.
+  if (properties.role === 'assistant' ? !properties.finish_reason : properties.orchestration_queue_state) return [];
   if (properties.role === 'assistant') {
     const round = { at, round: transcript.round(row) };
     // A manual approval leaves no message, only a time on the plan or on the message that proposed it.
