@@ -49,6 +49,10 @@ export class Plan {
     return this.node.properties.status;
   }
 
+  get cardPath(): string {
+    return `${this.chat.userPath}/msg-${this.node.id}`;
+  }
+
   get nextTask(): StoredNode | undefined {
     return this.tasks.find(isOpenTask);
   }
@@ -79,8 +83,8 @@ export class Plan {
 
   /** Edits the card in place, with no new message and no event on the stream. */
   syncCard(): void {
-    const { nodes, userPath } = this.chat;
-    const card = nodes.get(`${userPath}/msg-${this.node.id}`);
+    const { nodes } = this.chat;
+    const card = nodes.get(this.cardPath);
     if (card) nodes.update(card.path, { data: { ...card.properties.data, ...cardStateOf(this.node.properties) } });
   }
 

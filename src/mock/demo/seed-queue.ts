@@ -26,6 +26,36 @@ const STORIES: Story[] = [
   { agent: 'shift-planner', title: 'Sick leave cover', starter: 1 },
 ];
 
+/** Decides as the console does: first the operator's note, then the action. */
+function decide(chat: Chat, decision: NonNullable<Story['decision']>): void {
+  const { backend, nodes, user, userPath: conversationPath } = chat;
+  const plan = Plan.latest(chat);
+  const card = plan && nodes.get(plan.cardPath);
+  if (!plan || !card) throw new Error(`The demo agent ${chat.agent.name} proposed no plan.`);
+  const { title, description } = plan.node.properties;
+  const tasks = plan.tasks.map(({ id, properties }) => ({ taskId: id, ...properties }));
+  const actionId = randomUUID();
+  const planPath = plan.node.path;
+  const about = {
+    conversationPath,
+    cardId: card.id,
+    planPath,
+    agentName: chat.agent.name,
+    seen: { title, description, tasks },
+  };
+  const note = { kind: 'decision', attempt: 1, ...decision, actionId, decidedBy: 'Demo set-up', ...about };
+  backend.database.transaction(() => {
+    nodes.insert(`${outboxFolder(user.home)}/decision-${card.id}`, 'raisin:Message', {
+      message_type: 'countersign_note',
+      status: 'recorded',
+      sender_id: user.id,
+      conversation_path: conversationPath,
+      body: { version: 1, note: JSON.stringify(note) },
+    });
+    applyPlanAction(backend, user.id, { ...decision, plan_path: planPath, plan_action_id: actionId });
+  });
+}
+
 async function play(backend: Backend, { agent: name, title, starter, decision }: Story): Promise<void> {
   const agent = backend.registry.agents.get(name);
   const text = agent?.starter_prompts?.[starter];
@@ -46,11 +76,8 @@ async function play(backend: Backend, { agent: name, title, starter, decision }:
   });
   backend.jobs.enqueue({ kind: 'outbox', userId: user.id, path });
   await backend.idle();
-  if (decision) {
-    const input = { ...decision, plan_path: Plan.latest(chat)?.node.path };
-    backend.database.transaction(() => applyPlanAction(backend, user.id, input));
-    await backend.idle();
-  }
+  if (decision) decide(chat, decision);
+  await backend.idle();
   nodes.update(chat.userPath, { title });
 }
 
