@@ -3,10 +3,12 @@ import { Lexer, type MarkedToken, type Token, type Tokens, type TokensList } fro
 export type Links = TokensList['links'];
 
 const MAX_DEPTH = 24;
+/** Matching emphasis takes time with the square of the markers in a paragraph. */
+const MAX_MARKERS = 400;
 // Text without these holds no inline syntax, and most of what streams in is such text.
 const INLINE_SYNTAX = /[\\`*_~[<@]|:\/\/|www\.| \n|\n\s/i;
 
-/** Gives up on nesting that no writer uses, long before it costs time or the stack. */
+/** Gives up on nesting and emphasis that no writer uses, long before it costs time or the stack. */
 class ShallowLexer extends Lexer {
   private depth = 0;
 
@@ -15,6 +17,9 @@ class ShallowLexer extends Lexer {
   }
 
   override inlineTokens(source: string, tokens?: Token[]): Token[] {
+    if (source.length > MAX_MARKERS && source.split(/[*_~]+/).length > MAX_MARKERS) {
+      throw new RangeError('A paragraph has too many emphasis markers.');
+    }
     return this.descend(() => super.inlineTokens(source, tokens));
   }
 

@@ -102,6 +102,11 @@ describe('untrusted text', () => {
   );
 });
 
+test('a flood of emphasis markers is shown as written', () => {
+  const flood = `> ${'**a** '.repeat(500)}`.trim();
+  expect(words(flood)).toBe(flood.replace('>', '&gt;'));
+});
+
 describe('streaming', () => {
   const fragments = [
     ...['\n', '\n', '\n\n', '\r\n', ' ', '  ', '\t', '```', '~~~', '- ', '1. ', '> ', '# ', '---', '|', '\n-|-\n'],
