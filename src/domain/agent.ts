@@ -20,3 +20,21 @@ const PLANNING_TOOLS = new Set(['create-plan', 'add-task', 'update-task', 'get-p
 export function isPlanningTool(functionName: string): boolean {
   return PLANNING_TOOLS.has(functionName.replaceAll('_', '-'));
 }
+
+export interface Tool {
+  path: string;
+  name: string;
+  /** The agent lists it, but the server has no such function, or does not let us read it. */
+  isMissing: boolean;
+  description?: string;
+  inputSchema: Record<string, unknown>;
+  isReadOnly: boolean;
+}
+
+/** What a tool did when called with no model. */
+export interface ToolTrial {
+  result?: unknown;
+  error?: string;
+  durationMs: number;
+  progress: string[];
+}

@@ -1,0 +1,82 @@
+import { type ChatMessage, isAnswer, isCard, isFailureReason, isStepPauseReason, isUserText } from './message.ts';
+import { latestDismissal } from './note.ts';
+import { agentNameOf } from './paths.ts';
+import { isOpenStatus, type PlanProjection } from './plan.ts';
+import { phaseOf } from './plan-phase.ts';
+import { type PlanSources, projectPlans } from './project-plans.ts';
+import { isStepMessage } from './step-message.ts';
+import type { Instant } from './time.ts';
+import { isRunning, NO_TURN, projectTurn, type TurnState } from './turn.ts';
+
+export interface FailedTurn {
+  /** The id of the message that reports it. */
+  key: string;
+  conversationPath: string;
+  agentName?: string;
+  reason: string;
+  text: string;
+  at: Instant;
+  isDismissed: boolean;
+}
+
+/** Where one conversation stands. The queue and the chat both read this, so they cannot disagree. */
+export interface ConversationWork {
+  plans: readonly PlanProjection[];
+  turn: TurnState;
+  failure?: FailedTurn;
+}
+
+export const NO_WORK: ConversationWork = { plans: [], turn: NO_TURN };
+
+function failureOf({ messages, notes }: PlanSources, turn: TurnState): FailedTurn | undefined {
+  const last = messages.findLast((message) => message.kind === 'text' || isCard(message));
+  if (!last?.finishReason || !isAnswer(last) || !isFailureReason(last.finishReason)) return undefined;
+  if (turn.activeAt > last.writtenAt) return undefined;
+  return {
+    key: last.id,
+    conversationPath: last.conversationPath,
+    agentName: agentNameOf(last.senderId),
+    reason: last.finishReason,
+    text: last.content,
+    at: last.writtenAt,
+    isDismissed: latestDismissal(notes, last.id)?.isDismissed ?? false,
+  };
+}
+
+export function projectWork(sources: PlanSources, signalled: TurnState): ConversationWork {
+  const plans = projectPlans(sources);
+  const turn = projectTurn(sources.messages, plans, signalled);
+  return {
+    plans: plans.map((plan) =>
+      plan.status === 'in_progress' ? { ...plan, phase: phaseOf(plan, plans, turn, sources.messages) } : plan,
+    ),
+    turn,
+    failure: failureOf(sources, turn),
+  };
+}
+
+export function hasOpenWork({ plans, failure }: ConversationWork): boolean {
+  return failure !== undefined || plans.some((plan) => isOpenStatus(plan.status));
+}
+
+/** Drops the messages that the projection never looks at, so the index does not grow with small talk. */
+export function messagesThatMatter(messages: readonly ChatMessage[]): readonly ChatMessage[] {
+  const seenSinceCard = new Set<string>();
+  const matters = (message: ChatMessage): boolean => {
+    if (isCard(message)) seenSinceCard.clear();
+    if (isCard(message) || message.kind === 'task-update') return true;
+    if (!isAnswer(message) && !isUserText(message)) return false;
+    const isLatestOfRole = !seenSinceCard.has(message.role);
+    seenSinceCard.add(message.role);
+    return isLatestOfRole || isStepMessage(message);
+  };
+  return messages.toReversed().filter(matters).reverse();
+}
+
+/** The turn is known to have ended, but its answer, its card or its last task update has not been delivered. */
+export function awaitsDelivery({ plans, turn }: ConversationWork, messages: readonly ChatMessage[]): boolean {
+  if (isRunning(turn) || turn.endReason === undefined) return false;
+  if (isStepPauseReason(turn.endReason)) return plans.some((plan) => plan.phase?.name === 'running');
+  const last = messages.findLast((message) => isAnswer(message) || isCard(message));
+  return turn.endReason !== 'max_continuation_depth' && (last?.writtenAt ?? 0) < turn.activeAt;
+}

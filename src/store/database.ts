@@ -1,0 +1,68 @@
+import { QueryClient } from '@tanstack/react-query';
+import type { User } from '../domain/conversation.ts';
+import type { Instant } from '../domain/time.ts';
+import type { Client } from '../raisin/client.ts';
+import type { ConsoleConfig } from '../raisin/config.ts';
+import { ConversationManager } from '../raisin/conversation-manager.ts';
+import { Notes } from '../raisin/notes.ts';
+import { Sql } from '../raisin/sql.ts';
+import type { Timings } from '../raisin/timings.ts';
+import { ConversationCache } from './conversation-cache.ts';
+import { Decisions } from './decisions.ts';
+import type { Environment } from './environment.ts';
+import type { LocalData } from './local-data.ts';
+import { Outbox } from './outbox.ts';
+import { PlanIndex } from './plan-index.ts';
+import type { Session } from './session.ts';
+import { StreamSlots } from './stream-slots.ts';
+import { Sync } from './sync.ts';
+
+/** Everything that belongs to one signed-in user in one tab. Closing it leaves nothing of them behind. */
+export class Database implements Client {
+  readonly user: User;
+  readonly config: ConsoleConfig;
+  readonly environment: Environment;
+  readonly timings: Timings;
+  readonly serverNow: () => Instant;
+  readonly newId: () => string;
+  readonly data: LocalData;
+  readonly sql: Sql;
+  readonly conversations: ConversationManager;
+  readonly notes: Notes;
+  readonly plans = new PlanIndex();
+  readonly list = new ConversationCache(this);
+  readonly sync = new Sync(this);
+  readonly outbox: Outbox;
+  readonly decisions: Decisions;
+  readonly streamSlots: StreamSlots;
+  // The sync module decides when to read again, and the browser's idea of "offline" says nothing of a local server.
+  readonly queries = new QueryClient({
+    defaultOptions: { queries: { staleTime: Infinity, retry: false, networkMode: 'always' } },
+  });
+  readonly #closing = new AbortController();
+  readonly closed = this.#closing.signal;
+
+  constructor(session: Session, user: User) {
+    this.user = user;
+    this.config = session.config;
+    this.environment = session.environment;
+    this.timings = session.environment.timings;
+    this.serverNow = session.serverNow;
+    this.newId = session.environment.newId;
+    this.data = session.dataOf(user);
+    this.sql = new Sql(session.http, session.credentialsOf(user));
+    this.conversations = new ConversationManager(this);
+    this.notes = new Notes(this.sql, user);
+    this.outbox = new Outbox(this);
+    this.decisions = new Decisions(this);
+    this.streamSlots = new StreamSlots(this.environment, this.closed);
+    this.sync.start();
+    this.outbox.start();
+    this.decisions.start();
+  }
+
+  close(): void {
+    this.#closing.abort();
+    this.queries.clear();
+  }
+}

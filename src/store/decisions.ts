@@ -1,0 +1,107 @@
+import * as v from 'valibot';
+import { createStore } from 'zustand/vanilla';
+import { canDecide, type Decision, decisionOf } from '../domain/decision.ts';
+import type { DecisionIntent, PlanAction } from '../domain/note.ts';
+import type { PlanProjection } from '../domain/plan.ts';
+import { decisionIntentSchema } from '../raisin/notes.ts';
+import type { Database } from './database.ts';
+import { DecisionAttempt } from './decision-attempt.ts';
+import type { LocalData } from './local-data.ts';
+
+// A page that closed mid-send finishes the job if it is back this soon. Later, the operator is asked.
+const RESUME_WITHIN_MS = 60_000;
+
+const savedAttempt = v.object({ intent: decisionIntentSchema, at: v.number(), executionId: v.optional(v.string()) });
+
+export interface DecideOptions {
+  feedback?: string;
+  closes?: boolean;
+}
+
+/** This tab's decisions, and those of other tabs that it has heard of, by card id. */
+export class Decisions {
+  readonly state = createStore<ReadonlyMap<string, Decision>>(() => new Map());
+  readonly #db: Database;
+  readonly #data: LocalData;
+  readonly #attempts = new Map<string, DecisionAttempt>();
+
+  constructor(db: Database) {
+    this.#db = db;
+    this.#data = db.data.within('deciding');
+  }
+
+  start(): void {
+    const { plans, sync, environment } = this.#db;
+    const saved = this.#data.values(savedAttempt).map((entry) => ({ ...entry, attempt: this.#begin(entry.intent) }));
+    for (const { attempt } of saved) attempt.report({ state: 'sending' });
+    const stopWaiting = sync.state.subscribe(({ hasLoaded }) => {
+      if (!hasLoaded) return;
+      stopWaiting();
+      for (const { attempt, at, executionId } of saved) {
+        if (!executionId && environment.now() - at < RESUME_WITHIN_MS) void attempt.send(true);
+        else void attempt.follow(at, executionId);
+      }
+    });
+    plans.state.subscribe(({ changed }) => {
+      for (const plan of changed.flatMap((path) => plans.work(path).plans)) this.#onPlan(plan);
+    });
+  }
+
+  of(plan: PlanProjection): Decision | undefined {
+    return decisionOf(plan, this.state.getState().get(plan.key));
+  }
+
+  /** `seen` is the plan as it was on screen. Resolves once the decision is with the server, or known not to be. */
+  async decide(seen: PlanProjection, action: PlanAction, { feedback, closes }: DecideOptions = {}): Promise<void> {
+    const current = this.#db.plans.plan(seen.conversationPath, seen.key) ?? seen;
+    const isRepeat = this.#attempts.get(seen.key)?.isOurs ?? this.state.getState().get(seen.key)?.action === action;
+    if (isRepeat && !canDecide(current, this.of(current))) return;
+    const { title, description, tasks } = seen;
+    const intent: DecisionIntent = {
+      kind: 'decision',
+      conversationPath: seen.conversationPath,
+      cardId: seen.key,
+      attempt: (current.failedDecision?.note.attempt ?? 0) + 1,
+      action,
+      actionId: this.#db.newId(),
+      feedback: feedback || undefined,
+      closes,
+      decidedBy: this.#db.user.email,
+      agentName: seen.agentName,
+      planPath: seen.planPath,
+      seen: { title, description, tasks },
+    };
+    await this.#begin(intent).send();
+  }
+
+  /** Sends an unconfirmed decision again, under the same action id. */
+  async retry(plan: PlanProjection): Promise<void> {
+    const intent = this.#attempts.get(plan.key)?.intent;
+    if (intent && this.of(plan)?.state === 'unconfirmed') await this.#begin(intent).send(true);
+  }
+
+  #begin(intent: DecisionIntent): DecisionAttempt {
+    const { cardId } = intent;
+    this.#attempts.get(cardId)?.abandon();
+    const attempt = new DecisionAttempt(this.#db, intent, {
+      report: (decision) => this.state.setState((all) => new Map(all).set(cardId, decision), true),
+      save: (executionId) =>
+        this.#data.set(cardId, { intent: attempt.intent, at: this.#db.environment.now(), executionId }),
+      end: () => {
+        this.#data.remove(cardId);
+        this.#attempts.delete(cardId);
+      },
+    });
+    this.#attempts.set(cardId, attempt);
+    return attempt;
+  }
+
+  #onPlan(plan: PlanProjection): void {
+    const attempt = this.#attempts.get(plan.key);
+    if (attempt) attempt.checkOutcome();
+    else if (plan.requiresApproval && plan.note) {
+      const ageMs = (this.#db.serverNow() - plan.note.storedAt) / 1000;
+      void this.#begin(plan.note).follow(this.#db.environment.now() - ageMs);
+    }
+  }
+}

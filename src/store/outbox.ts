@@ -1,0 +1,163 @@
+import * as v from 'valibot';
+import { createStore, type StoreApi } from 'zustand/vanilla';
+import type { ChatMessage, UnsentMessage } from '../domain/message.ts';
+import { retryDelay, sleep, waitAtMost } from '../raisin/delays.ts';
+import { messageOf } from '../raisin/errors.ts';
+import { createConversation, postMessage, readDelivery } from '../raisin/outgoing.ts';
+import type { Database } from './database.ts';
+import type { LocalData } from './local-data.ts';
+
+const OVERTAKEN = 'The plan had already moved on in another tab or on another device, so this was not sent.';
+
+const letterSchema = v.object({
+  clientId: v.string(),
+  conversationPath: v.string(),
+  recipientId: v.string(),
+  content: v.string(),
+  after: v.number(),
+  /** A button wrote the text, so dropping it loses nothing. */
+  isStock: v.optional(v.boolean()),
+  /** Set on the message that starts a conversation. */
+  create: v.optional(
+    v.object({
+      participant: v.string(),
+      subject: v.optional(v.string()),
+      input: v.optional(v.record(v.string(), v.unknown())),
+    }),
+  ),
+});
+
+export type Letter = v.InferOutput<typeof letterSchema>;
+export type OutboxEntry = Letter & UnsentMessage;
+
+/** Checked on fresh data just before sending. */
+type Precondition = () => boolean;
+
+/** Our messages from Enter until their stored copy is seen. They survive a reload, and a retry reuses their id. */
+export class Outbox {
+  readonly state: StoreApi<readonly OutboxEntry[]> = createStore<readonly OutboxEntry[]>(() => []);
+  readonly #db: Database;
+  readonly #data: LocalData;
+  readonly #preconditions = new Map<string, Precondition>();
+
+  constructor(db: Database) {
+    this.#db = db;
+    this.#data = db.data.within('unsent');
+  }
+
+  /** Finds out what became of the messages that an earlier page left. */
+  start(): void {
+    for (const letter of this.#data.values(letterSchema).sort((a, b) => a.after - b.after)) {
+      this.#put(letter, 'sending');
+      this.#checkStored(letter).catch((error) => this.#update(letter, 'failed', messageOf(error)));
+    }
+  }
+
+  /** Resolves when the server has it or it has failed; the entry says which. */
+  async send(letter: Letter, precondition?: Precondition): Promise<void> {
+    const { clientId, conversationPath, create } = letter;
+    const { sync, list, timings } = this.#db;
+    if ((this.find(clientId)?.state ?? 'failed') !== 'failed') return;
+    if (precondition) this.#preconditions.set(clientId, precondition);
+    this.#put(letter, 'sending');
+    try {
+      if (create) list.apply(conversationPath, await createConversation(this.#db, conversationPath, create));
+      const isStillDue = this.#preconditions.get(clientId);
+      const listening = Promise.all(sync.viewersOf(conversationPath).map((viewer) => viewer.whenListening()));
+      await Promise.all([waitAtMost(timings.streamWait, listening), isStillDue && sync.refresh(conversationPath)]);
+      if (!this.find(clientId)) return;
+      if (isStillDue && !isStillDue()) return this.#giveWay(letter);
+      if (await postMessage(this.#db, letter)) void this.#awaitDelivery(letter);
+      else await this.#checkStored(letter);
+    } catch (error) {
+      this.#update(letter, 'failed', messageOf(error));
+    }
+  }
+
+  async retry(clientId: string): Promise<void> {
+    const entry = this.find(clientId);
+    if (entry) await this.send(entry);
+  }
+
+  find(clientId: string): OutboxEntry | undefined {
+    return this.state.getState().find((entry) => entry.clientId === clientId);
+  }
+
+  discard(clientId: string): void {
+    this.#data.remove(clientId);
+    this.#preconditions.delete(clientId);
+    this.state.setState((entries) => entries.filter((entry) => entry.clientId !== clientId), true);
+  }
+
+  noteDelivered(messages: readonly ChatMessage[]): void {
+    for (const entry of this.state.getState()) {
+      const copy = messages.find((message) => message.clientId === entry.clientId);
+      if (copy && (copy.content === entry.content || entry.state === 'accepted')) this.#finish(entry);
+      else if (copy && entry.state === 'failed') this.#giveWay(entry);
+    }
+  }
+
+  async #checkStored(letter: Letter): Promise<void> {
+    const delivery = await readDelivery(this.#db, letter.clientId);
+    // The server respells a text that is nothing but a date.
+    const isOurs =
+      delivery?.content === letter.content || Date.parse(delivery?.content ?? '') === Date.parse(letter.content);
+    if (!delivery) this.#update(letter, 'failed', 'It had not reached the server when the page closed.');
+    else if (!isOurs) this.#giveWay(letter);
+    else if (delivery.status !== 'delivered') void this.#awaitDelivery(letter);
+    else {
+      await this.#db.sync.refresh(letter.conversationPath);
+      this.#finish(letter);
+    }
+  }
+
+  async #awaitDelivery(letter: Letter): Promise<void> {
+    const { sync, timings, closed, environment } = this.#db;
+    const isAwaited = (): boolean => this.find(letter.clientId)?.state === 'accepted' && !closed.aborted;
+    const deadline = environment.now() + timings.confirmation;
+    this.#update(letter, 'accepted');
+    for (let round = 2; isAwaited() && environment.now() < deadline; round++) {
+      await sleep(retryDelay(timings.retry, round), closed);
+      if (isAwaited()) await sync.refreshQuietly(letter.conversationPath);
+    }
+    if (!isAwaited()) return;
+    const delivery = await readDelivery(this.#db, letter.clientId).catch(() => undefined);
+    if (delivery?.status === 'delivered') return this.#finish(letter);
+    const cause = delivery?.failureReason ?? 'It may be busy, or the recipient may not exist';
+    this.#update(letter, 'accepted', `The server has this message but has not delivered it. ${cause}.`);
+  }
+
+  #finish({ clientId, conversationPath, create }: Letter): void {
+    if (!this.find(clientId)) return;
+    this.discard(clientId);
+    if (create) void this.#nameConversation(conversationPath, create.subject).catch(() => undefined);
+  }
+
+  /** Where users may not create conversations, the delivery did, without our title. */
+  async #nameConversation(path: string, title: string | undefined): Promise<void> {
+    const { conversations, list } = this.#db;
+    if (!title || (await conversations.open(path))?.title) return;
+    await conversations.rename(path, title);
+    await list.reread(path);
+  }
+
+  /** Another message took this step. Typed text is kept under a new id, for the operator to decide on. */
+  #giveWay(letter: Letter): void {
+    if (!this.find(letter.clientId)) return;
+    this.discard(letter.clientId);
+    if (!letter.isStock) this.#put({ ...letter, clientId: this.#db.newId() }, 'failed', OVERTAKEN);
+    void this.#db.sync.refreshQuietly(letter.conversationPath);
+  }
+
+  #update(letter: Letter, state: UnsentMessage['state'], problem?: string): void {
+    if (this.find(letter.clientId) && !this.#db.closed.aborted) this.#put(letter, state, problem);
+  }
+
+  #put(letter: Letter, state: UnsentMessage['state'], problem?: string): void {
+    const entry = { ...letter, state, problem };
+    const isKnown = this.find(letter.clientId) !== undefined;
+    if (!isKnown) this.#data.set(letter.clientId, letter);
+    const replace = (other: OutboxEntry): OutboxEntry => (other.clientId === letter.clientId ? entry : other);
+    this.state.setState((entries) => (isKnown ? entries.map(replace) : [...entries, entry]), true);
+  }
+}
