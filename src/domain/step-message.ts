@@ -1,7 +1,7 @@
 import type { ChatMessage } from './message.ts';
 import type { PlanProjection, PlanTask } from './plan.ts';
 
-const STEP_PREFIX = 'step-';
+export const STEP_PREFIX = 'step-';
 
 export const CONTINUE_TEXT = 'continue';
 
@@ -19,3 +19,5 @@ export function stepMessageId(plan: PlanProjection, task: PlanTask, stored: read
   const prefix = `${STEP_PREFIX}${plan.key}-${plan.tasks.indexOf(task) + 1}-`;
   return prefix + (stored.filter((message) => message.clientId?.startsWith(prefix)).length + 1);
 }
+
+export const retryMessageId = (failureKey: string): string => `retry-${failureKey}`;

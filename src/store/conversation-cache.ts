@@ -49,8 +49,18 @@ export class ConversationCache {
     this.#timer ??= setTimeout(() => this.flush(), COALESCE_MS);
   }
 
-  /** Reads one conversation after a write of ours, since the WebSocket may be down. */
-  async reread(path: string): Promise<void> {
+  async rename(path: string, title: string): Promise<void> {
+    await this.#db.conversations.rename(path, title);
+    await this.#reread(path);
+  }
+
+  async markAsRead(path: string): Promise<void> {
+    await this.#db.conversations.markAsRead(path);
+    await this.#reread(path);
+  }
+
+  /** The WebSocket may be down, so a write of ours is read back. */
+  async #reread(path: string): Promise<void> {
     this.apply(path, await this.#db.queries.fetchQuery({ ...this.itemQuery(path), staleTime: 0 }));
     this.flush();
   }

@@ -62,14 +62,12 @@ export class ConversationListStore {
   }
 
   async renameConversation(conversationPath: string, title: string): Promise<void> {
-    await this.#db.conversations.rename(conversationPath, title);
-    await this.#db.list.reread(conversationPath);
+    await this.#db.list.rename(conversationPath, title);
     this.#show();
   }
 
   async markAsRead(conversationPath: string): Promise<void> {
-    await this.#db.conversations.markAsRead(conversationPath);
-    await this.#db.list.reread(conversationPath);
+    await this.#db.list.markAsRead(conversationPath);
     this.#show();
   }
 

@@ -3,7 +3,7 @@ import type { ChatMessage, UnsentMessage } from '../domain/message.ts';
 import { isOpenStatus, type PlanProjection } from '../domain/plan.ts';
 import type { Instant } from '../domain/time.ts';
 import { buildTimeline, type TimelineRow } from '../domain/timeline.ts';
-import { type ToolCallInfo, toolOutcome } from '../domain/tool-call.ts';
+import { type ToolCallInfo, type ToolCalls, toolOutcome } from '../domain/tool-call.ts';
 import type { Transcript } from '../domain/transcript.ts';
 import { canStillFinish } from '../domain/turn.ts';
 import type { ConversationWork } from '../domain/work.ts';
@@ -23,6 +23,8 @@ export interface ConversationStoreSnapshot extends Structure {
   /** The text of the timeline row that is growing. */
   liveText: string;
   work: ConversationWork;
+  /** Every loaded call, planning tools included. */
+  toolCalls: ToolCalls;
   hasOlder: boolean;
   isMissing: boolean;
   loadError: string | null;

@@ -339,6 +339,7 @@ export class ConversationStore {
       isLoading: this.#flags.isLoading,
       liveText: transcript.live.open?.text ?? '',
       work,
+      toolCalls: transcript.live.toolCalls,
       hasOlder: olderCursor !== undefined,
       isMissing: node === null && structure.timeline.length === 0 && this.#options.conversationPath !== undefined,
       loadError,

@@ -3,6 +3,7 @@ import type { LocalData } from './local-data.ts';
 
 export type TabMessage =
   | { type: 'session'; scope: string; session: unknown; reason?: string }
+  | { type: 'settings'; settings: unknown }
   | { type: 'stream-claimed'; id: string; at: number }
   | { type: 'stream-released'; id: string };
 

@@ -136,9 +136,7 @@ export class Outbox {
   /** Where users may not create conversations, the delivery did, without our title. */
   async #nameConversation(path: string, title: string | undefined): Promise<void> {
     const { conversations, list } = this.#db;
-    if (!title || (await conversations.open(path))?.title) return;
-    await conversations.rename(path, title);
-    await list.reread(path);
+    if (title && !(await conversations.open(path))?.title) await list.rename(path, title);
   }
 
   /** Another message took this step. Typed text is kept under a new id, for the operator to decide on. */

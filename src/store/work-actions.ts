@@ -2,7 +2,7 @@ import { isUserText } from '../domain/message.ts';
 import { latestDismissal } from '../domain/note.ts';
 import { agentConversationPath } from '../domain/paths.ts';
 import { isOpenTask, type PlanProjection, type PlanTask } from '../domain/plan.ts';
-import { CONTINUE_TEXT, runTaskText, stepMessageId } from '../domain/step-message.ts';
+import { CONTINUE_TEXT, retryMessageId, runTaskText, stepMessageId } from '../domain/step-message.ts';
 import type { Instant } from '../domain/time.ts';
 import { cameWhilePending } from '../domain/timeline.ts';
 import type { FailedTurn } from '../domain/work.ts';
@@ -39,8 +39,6 @@ export function startTask(db: Database, plan: PlanProjection, task: PlanTask, ty
   return db.outbox.send({ ...letter, clientId, isStock: typedText === undefined }, isStillDue);
 }
 
-export const retryMessageId = (failure: FailedTurn): string => `retry-${failure.key}`;
-
 /** Asks again for what the failed turn was doing. */
 export async function retryTurn(db: Database, failure: FailedTurn): Promise<void> {
   const { conversationPath, agentName, key } = failure;
@@ -53,7 +51,7 @@ export async function retryTurn(db: Database, failure: FailedTurn): Promise<void
   const content = (isMidPlan ? undefined : await lastAsked()) ?? CONTINUE_TEXT;
   const letter = newLetter(db, conversationPath, `agent:${agentName}`, content);
   const isStillFailed = (): boolean => db.plans.work(conversationPath).failure?.key === key;
-  await db.outbox.send({ ...letter, clientId: retryMessageId(failure), isStock: true }, isStillFailed);
+  await db.outbox.send({ ...letter, clientId: retryMessageId(key), isStock: true }, isStillFailed);
 }
 
 export async function setDismissed(

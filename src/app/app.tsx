@@ -1,0 +1,56 @@
+import { QueryClientProvider } from '@tanstack/react-query';
+import { type ReactElement, useLayoutEffect, useState } from 'react';
+import { Router } from 'wouter';
+import { useHashLocation } from 'wouter/use-hash-location';
+import type { User } from '../domain/conversation.ts';
+import { SignInPage } from '../features/sign-in/sign-in-page.tsx';
+import { SessionContext, useAuth, useSession } from '../hooks/use-auth.ts';
+import { DatabaseContext } from '../hooks/use-database.ts';
+import { useSettings } from '../hooks/use-settings.ts';
+import { Database } from '../store/database.ts';
+import type { Session } from '../store/session.ts';
+import { clearAnnouncements } from '../ui/announcer.tsx';
+import { Shell } from './shell.tsx';
+
+function SignedIn({ user }: { user: User }): ReactElement | null {
+  const session = useSession();
+  const [db, setDb] = useState<Database>();
+  useLayoutEffect(() => {
+    const opened = new Database(session, user);
+    setDb(opened);
+    return () => {
+      opened.close();
+      clearAnnouncements();
+      // After a sign-out the address must not lead the next user to this one's conversation.
+      const { user: next, expiredFor } = session.state.getState();
+      if (next !== user && !expiredFor) history.replaceState(null, '', '#/approvals');
+    };
+  }, [session, user]);
+  if (!db) return null;
+  return (
+    <DatabaseContext value={db}>
+      <QueryClientProvider client={db.queries}>
+        <Router hook={useHashLocation}>
+          <Shell />
+        </Router>
+      </QueryClientProvider>
+    </DatabaseContext>
+  );
+}
+
+function Screen(): ReactElement {
+  const { user } = useAuth();
+  const [{ theme }] = useSettings();
+  useLayoutEffect(() => {
+    document.documentElement.dataset.theme = theme;
+  }, [theme]);
+  return user ? <SignedIn key={user.id} user={user} /> : <SignInPage />;
+}
+
+export function App({ session }: { session: Session }): ReactElement {
+  return (
+    <SessionContext value={session}>
+      <Screen />
+    </SessionContext>
+  );
+}

@@ -1,0 +1,83 @@
+import { ListChecks } from 'lucide-react';
+import { memo, type ReactElement } from 'react';
+import { Link } from 'wouter';
+import type { PlanProjection } from '../../domain/plan.ts';
+import type { TimelineRow } from '../../domain/timeline.ts';
+import type { Conversation } from '../../hooks/use-conversation.ts';
+import { StatusBadge } from '../../ui/badge.tsx';
+import { ErrorBoundary } from '../../ui/error-boundary.tsx';
+import { Notice } from '../../ui/notice.tsx';
+import { VisibleText } from '../../ui/visible-text/visible-text.tsx';
+import { ToolCallRow } from '../activity/tool-call-row.tsx';
+import { itemRoute } from '../approvals/item-route.ts';
+import { PlanCard } from '../plans/plan-card.tsx';
+import { planStatus } from '../plans/wording.ts';
+import { Answer, Thought } from './agent-text.tsx';
+import { PersonMessage, UnsentBubble } from './person-message.tsx';
+
+export const COLUMN = 'mx-auto w-full max-w-3xl px-4';
+
+export interface RowContext {
+  store: Conversation;
+  /** The queue shows the plan and its buttons already. */
+  isBesideQueue: boolean;
+  onEdit: (text: string) => void;
+}
+
+function PlanLink({ plan }: { plan: PlanProjection }): ReactElement {
+  return (
+    <Link
+      href={itemRoute({ ...plan, id: plan.key })}
+      className="flex items-center gap-2 rounded-lg border px-2.5 py-2 text-sm hover:bg-sunken"
+    >
+      <ListChecks size={15} className="shrink-0 text-muted" />
+      <span className="min-w-0 flex-1 truncate font-medium">
+        {plan.revision > 1 ? `Revision ${plan.revision}` : 'Plan'}: <VisibleText text={plan.title} />
+      </span>
+      <StatusBadge status={planStatus(plan)} />
+    </Link>
+  );
+}
+
+function Content({ row, store, isBesideQueue, onEdit }: RowContext & { row: TimelineRow }): ReactElement {
+  switch (row.kind) {
+    case 'answer':
+      return <Answer store={store} row={row} />;
+    case 'thought':
+      return <Thought store={store} row={row} />;
+    case 'person':
+      return <PersonMessage store={store} message={row.message} />;
+    case 'unsent':
+      return <UnsentBubble store={store} message={row.message} onEdit={onEdit} />;
+    case 'plan':
+      return isBesideQueue ? <PlanLink plan={row.plan} /> : <PlanCard plan={row.plan} />;
+    case 'tool':
+      return <ToolCallRow call={row.call} outcome={row.outcome} ranBeforeApproval={row.ranBeforeApproval} />;
+    case 'unreadable':
+      return (
+        <Notice tone="warn" title="One message cannot be shown">
+          The server holds <VisibleText text={`${row.problem} at ${row.path}.`} />
+        </Notice>
+      );
+  }
+}
+
+function isShallowEqual(a: object, b: object): boolean {
+  const values = Object.values(b);
+  return Object.keys(a).length === values.length && Object.values(a).every((value, index) => value === values[index]);
+}
+
+/** The timeline is rebuilt whenever a row comes or goes, so rows are compared by their fields. */
+export const Row = memo(
+  function Row(props: RowContext & { row: TimelineRow }): ReactElement {
+    return (
+      <div className={`${COLUMN} py-1.5`}>
+        <ErrorBoundary what="This message">
+          <Content {...props} />
+        </ErrorBoundary>
+      </div>
+    );
+  },
+  ({ row: before, ...contextBefore }, { row, ...context }) =>
+    isShallowEqual(before, row) && isShallowEqual(contextBefore, context),
+);

@@ -1,0 +1,77 @@
+import { Check, X } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { canDecide, type Decision } from '../../domain/decision.ts';
+import { NO_FEEDBACK } from '../../domain/feedback.ts';
+import type { PlanAction } from '../../domain/note.ts';
+import type { PlanProjection } from '../../domain/plan.ts';
+import { useWorkActions } from '../../hooks/use-approvals.ts';
+import { announce } from '../../ui/announcer.tsx';
+import { Button } from '../../ui/button.tsx';
+import { Notice } from '../../ui/notice.tsx';
+import { ActionButton } from './action-button.tsx';
+import { DecisionNotice } from './decision-notice.tsx';
+import { RejectForm } from './reject-form.tsx';
+import type { Rejection } from './use-rejection.ts';
+import { approveLabel } from './wording.ts';
+
+interface PlanActionsProps {
+  plan: PlanProjection;
+  decision: Decision | undefined;
+  rejection: Rejection;
+}
+
+export function PlanActions({ plan, decision, rejection }: PlanActionsProps): ReactElement {
+  const { decide } = useWorkActions();
+  const { form, setForm, feedback, setFeedback, text } = rejection;
+  const isOpen = canDecide(plan, decision);
+
+  const send = async (action: PlanAction, closes?: boolean): Promise<boolean> => {
+    const outcome = await decide(plan, action, action === 'reject' ? { feedback: text, closes } : undefined);
+    const isOut = outcome?.state === 'accepted' || outcome?.state === 'confirmed';
+    if (!isOut) return false;
+    announce(action === 'approve' ? 'Approval sent' : 'Rejection sent');
+    // The card may be gone from the screen before the plan shows the outcome; the note holds the text now.
+    setFeedback(NO_FEEDBACK);
+    return true;
+  };
+
+  return (
+    <>
+      {decision && <DecisionNotice plan={plan} decision={decision} />}
+      {!plan.requiresApproval && text && decision?.state !== 'confirmed' && (
+        <Notice
+          title="Your feedback was not sent"
+          actions={<Button onClick={() => setFeedback(NO_FEEDBACK)}>Discard it</Button>}
+        >
+          <p className="whitespace-pre-wrap">{text}</p>
+        </Notice>
+      )}
+      {isOpen && form !== 'closed' && (
+        <RejectForm
+          feedback={feedback}
+          takesFocus={form === 'opened'}
+          onChange={setFeedback}
+          onReject={(closes) => send('reject', closes)}
+          onCancel={() => setForm('closed')}
+        />
+      )}
+      {isOpen && form === 'closed' && (
+        <div className="flex flex-wrap gap-2">
+          <ActionButton
+            variant="primary"
+            icon={Check}
+            shortcut="a"
+            data-testid="plan-approve"
+            className="max-md:flex-1"
+            onAct={() => send('approve')}
+          >
+            {approveLabel(plan)}
+          </ActionButton>
+          <ActionButton icon={X} shortcut="r" data-testid="plan-reject" onAct={() => void setForm('opened')}>
+            Reject…
+          </ActionButton>
+        </div>
+      )}
+    </>
+  );
+}

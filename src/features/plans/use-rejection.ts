@@ -1,0 +1,31 @@
+import { useEffect, useState } from 'react';
+import { type Feedback, feedbackText, NO_FEEDBACK } from '../../domain/feedback.ts';
+import type { PlanProjection } from '../../domain/plan.ts';
+import { useFeedbackDraft } from '../../hooks/use-drafts.ts';
+
+export interface Rejection {
+  /** `restored` is a half-written one from before, which must not take the focus. */
+  form: 'closed' | 'opened' | 'restored';
+  setForm(form: Rejection['form']): void;
+  feedback: Feedback;
+  setFeedback(feedback: Feedback): void;
+  text: string;
+}
+
+/** The feedback being written on a plan. It is kept until the plan is rejected with it, or the operator discards it. */
+export function useRejection(plan: PlanProjection): Rejection {
+  const [feedback, setFeedback] = useFeedbackDraft(plan.key);
+  const text = feedbackText(feedback, plan.tasks);
+  const failed = plan.failedDecision?.note;
+  // A rejection that failed after it was sent offers its text again.
+  const [offeredFor, setOfferedFor] = useState<string>();
+  const [form, setForm] = useState<Rejection['form']>(text ? 'restored' : 'closed');
+  const isSpent = text !== '' && plan.status === 'cancelled' && plan.note?.feedback === text;
+  useEffect(() => {
+    if (isSpent) setFeedback(NO_FEEDBACK);
+    if (!failed?.feedback || !plan.requiresApproval || offeredFor === failed.actionId) return;
+    setOfferedFor(failed.actionId);
+    if (!text) setFeedback({ ...NO_FEEDBACK, comment: failed.feedback });
+  });
+  return { form, setForm, feedback, setFeedback, text: isSpent ? '' : text };
+}

@@ -1,0 +1,62 @@
+import {
+  Ban,
+  CircleCheck,
+  CircleDashed,
+  CirclePause,
+  CircleX,
+  Clock,
+  Hand,
+  LoaderCircle,
+  Send,
+  TriangleAlert,
+} from 'lucide-react';
+import type { ExecutionMode } from '../../domain/agent.ts';
+import type { Decision } from '../../domain/decision.ts';
+import { type PlanProjection, wasRejected } from '../../domain/plan.ts';
+import type { Status } from '../../ui/badge.tsx';
+import { plural } from '../../ui/plural.ts';
+
+export const MODE_LABELS: Record<ExecutionMode, string> = {
+  automatic: 'Automatic',
+  approve_then_auto: 'Approve, then automatic',
+  step_by_step: 'Step by step',
+  manual: 'Manual',
+};
+
+/** The button says what will happen. With an unknown mode, it claims nothing. */
+export function approveLabel({ mode, tasks }: PlanProjection): string {
+  if (mode === 'step_by_step') return 'Approve and run step 1';
+  if (mode === 'manual') return 'Approve only';
+  return mode ? `Approve and run ${plural(tasks.length, 'task')}` : 'Approve (tasks may start at once)';
+}
+
+export function planStatus(plan: PlanProjection): Status {
+  if (plan.requiresApproval) return { label: 'Needs approval', tone: 'accent', icon: Clock };
+  if (plan.status === 'draft') return { label: 'Draft', tone: 'neutral', icon: CircleDashed };
+  if (plan.status === 'completed') return { label: 'Completed', tone: 'good', icon: CircleCheck };
+  if (plan.status === 'cancelled')
+    return { label: wasRejected(plan) ? 'Rejected' : 'Cancelled', tone: 'neutral', icon: Ban };
+  if (plan.phase?.name === 'paused') return { label: 'Paused', tone: 'accent', icon: CirclePause };
+  if (plan.phase?.name === 'idle') return { label: 'Your move', tone: 'accent', icon: Hand };
+  if (plan.phase?.name === 'finished') return { label: 'No open tasks', tone: 'neutral', icon: CircleCheck };
+  return { label: 'In progress', tone: 'neutral', icon: LoaderCircle };
+}
+
+export function decisionStatus({ state, action }: Decision): Status {
+  switch (state) {
+    case 'sending':
+      return { label: 'Sending', tone: 'neutral', icon: Send };
+    case 'accepted':
+      return { label: 'Waiting for the server', tone: 'neutral', icon: CircleDashed };
+    case 'confirmed':
+      return action === 'approve'
+        ? { label: 'Approved', tone: 'good', icon: CircleCheck }
+        : { label: 'Rejected', tone: 'neutral', icon: Ban };
+    case 'unconfirmed':
+      return { label: 'Not confirmed', tone: 'warn', icon: TriangleAlert };
+    case 'failed':
+      return { label: 'Failed', tone: 'bad', icon: CircleX };
+    case 'stale':
+      return { label: 'Not applied', tone: 'warn', icon: TriangleAlert };
+  }
+}

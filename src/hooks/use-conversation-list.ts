@@ -1,0 +1,13 @@
+import { useMemo, useSyncExternalStore } from 'react';
+import { type ConversationListSnapshot, ConversationListStore } from '../store/conversation-list-store.ts';
+import { useDatabase } from './use-database.ts';
+
+export function useConversationActions(): ConversationListStore {
+  const database = useDatabase();
+  return useMemo(() => new ConversationListStore({ database }), [database]);
+}
+
+export function useConversationList(): ConversationListSnapshot & { reload: () => Promise<void> } {
+  const store = useConversationActions();
+  return { ...useSyncExternalStore(store.subscribe, store.getSnapshot), reload: () => store.load() };
+}

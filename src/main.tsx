@@ -1,0 +1,14 @@
+import { createRoot } from 'react-dom/client';
+import { App } from './app/app.tsx';
+import { loadConfig } from './app/load-config.ts';
+import { StartFailure } from './app/start-failure.tsx';
+import { browserEnvironment } from './store/browser-environment.ts';
+import { Session } from './store/session.ts';
+import './app/theme.css';
+
+const root = createRoot(document.getElementById('root') ?? document.body);
+
+loadConfig().then(
+  (config) => root.render(<App session={new Session(config, browserEnvironment())} />),
+  (error: Error) => root.render(<StartFailure problem={error.message} />),
+);
