@@ -88,6 +88,17 @@ export class AgentSide {
     return reply && toSignal(reply);
   }
 
+  /**
+   * RaisinDB 0.1.16 never marks a round that called tools as finished, and queues all later messages behind it.
+   * The sign is an unfinished round in a conversation whose latest reply has ended its turn.
+   */
+  async isStalled(agentConversation: string): Promise<boolean> {
+    const unfinished = await this.#sql
+      .peek('unfinishedAgentReply', [agentConversation])
+      .catch(ignoring('denied', 'not-found'));
+    return !!unfinished?.length && (await this.latestSignal(agentConversation))?.endReason !== undefined;
+  }
+
   /** Turn health for many conversations at once. Cursors are keyed by the agent's conversation path. */
   async signalsSince(cursors: Cursors): Promise<(TurnSignal & { agentConversation: string })[]> {
     if (cursors.size === 0) return [];

@@ -56,7 +56,7 @@ export async function listAgents(sql: Sql, configured: ConsoleConfig['agents']):
 
 /** One entry for each path that the agent lists, whether or not the server has such a tool. */
 export async function listTools(sql: Sql, paths: readonly string[]): Promise<Tool[]> {
-  const rows = paths.length > 0 ? await sql.run('tools', ['/', encodePaths(paths)]) : [];
+  const rows = paths.length > 0 ? await sql.run('tools', [encodePaths(paths)]) : [];
   const found = new Map(rows.map(asObject).map((row) => [row.path, asObject(row.properties)]));
   return paths.map((path) => {
     const properties = found.get(path);

@@ -1,5 +1,6 @@
 import type { ConversationListItem } from '../domain/conversation.ts';
-import { agentNameOf, agentPath, chatsFolder, nodeName, outboxFolder } from '../domain/paths.ts';
+import { agentConversationPath, agentNameOf, agentPath, chatsFolder, nodeName, outboxFolder } from '../domain/paths.ts';
+import { AgentSide } from './agent-side.ts';
 import type { Client } from './client.ts';
 import { ignoring, namingGrant } from './errors.ts';
 import { parseConversation } from './parse-conversation.ts';
@@ -63,9 +64,13 @@ export async function createConversation(
 const outboxPath = ({ user }: Client, clientId: string): string => `${outboxFolder(user.home)}/msg-${clientId}`;
 
 /** Gives false when a message with this client id was there already. */
-export function postMessage(client: Client, message: OutgoingMessage): Promise<boolean> {
+export async function postMessage(client: Client, message: OutgoingMessage): Promise<boolean> {
   const { clientId, content, recipientId } = message;
   const threadId = nodeName(message.conversationPath);
+  const agentName = agentNameOf(recipientId);
+  const isStalled =
+    agentName &&
+    (await new AgentSide(client.sql).isStalled(agentConversationPath(agentName, message.conversationPath)));
   return client.sql
     .insert('insertMessage', outboxPath(client, clientId), {
       role: 'user',
@@ -77,6 +82,8 @@ export function postMessage(client: Client, message: OutgoingMessage): Promise<b
       sender_path: client.user.home,
       recipient_id: recipientId,
       body: { content, message_text: content, thread_id: threadId },
+      // The one mark that takes a message past the server's queue. It also lifts the guard against parallel turns.
+      ...(isStalled && { is_system_generated: true }),
     })
     .catch(namingGrant('"create" on "users/**/outbox/**" in the "raisin:access_control" workspace'));
 }

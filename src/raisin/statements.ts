@@ -13,7 +13,7 @@ const NODE = 'id, path, properties, created_at, updated_at';
 const text = (property: string): string => `properties->>'${property}'::String`;
 const dataText = (property: string): string => `properties->'data'->>'${property}'::String`;
 // The server refuses a PATH as a JSON key, and takes a bare cast there for the result's type; COALESCE makes it TEXT.
-const lookUp = (key: string): string => `($2::jsonb ->> COALESCE(${key}, ''))`;
+const lookUp = (key: string, map = '$2'): string => `(${map}::jsonb ->> COALESCE(${key}, ''))`;
 
 const IS_MESSAGE = "node_type = 'raisin:Message'";
 const IS_CARD = `${IS_MESSAGE} AND ${text('message_type')} = 'ai_plan'`;
@@ -36,8 +36,8 @@ export const statements = {
   /** One row; both columns are null for an anonymous caller. */
   currentUser: "SELECT RAISIN_CURRENT_USER()->>'path'::String AS home, RAISIN_CURRENT_USER()->>'id'::String AS user_id",
   agents: "SELECT path, name, properties FROM 'functions' WHERE CHILD_OF('/agents') AND node_type = 'raisin:AIAgent'",
-  /** $1 root folder, $2 paths */
-  tools: `SELECT path, name, properties FROM 'functions' WHERE DESCENDANT_OF($1) AND node_type = 'raisin:Function' AND ${IN_PATHS}`,
+  /** $1 paths */
+  tools: `SELECT path, name, properties FROM 'functions' WHERE node_type = 'raisin:Function' AND ${lookUp('path::String', '$1')} IS NOT NULL`,
   people: fromUsers("node_type = 'raisin:User'"),
 
   /** $1 path */

@@ -8,6 +8,7 @@ import type { Database } from './database.ts';
 import type { LocalData } from './local-data.ts';
 
 const OVERTAKEN = 'The plan had already moved on in another tab or on another device, so this was not sent.';
+const DROPPED = 'The server took this message, but it is not in the conversation.';
 
 const letterSchema = v.object({
   clientId: v.string(),
@@ -122,9 +123,17 @@ export class Outbox {
     }
     if (!isAwaited()) return;
     const delivery = await readDelivery(this.#db, letter.clientId).catch(() => undefined);
-    if (delivery?.status === 'delivered') return this.#finish(letter);
+    if (delivery?.status === 'delivered') return this.#checkCopy(letter);
     const cause = delivery?.failureReason ?? 'It may be busy, or the recipient may not exist';
     this.#update(letter, 'accepted', `The server has this message but has not delivered it. ${cause}.`);
+  }
+
+  /** RaisinDB 0.1.16 marks a message delivered even when it failed to store the copies. */
+  async #checkCopy(letter: Letter): Promise<void> {
+    const page = await this.#db.conversations.getMessagePage(letter.conversationPath).catch(() => undefined);
+    if (page?.messages.some(({ clientId }) => clientId === letter.clientId)) this.#finish(letter);
+    else if (page) this.#giveWay(letter, DROPPED);
+    else this.#update(letter, 'accepted', 'The server has this message, but its delivery could not be checked.');
   }
 
   #finish({ clientId, conversationPath, create }: Letter): void {
@@ -139,11 +148,11 @@ export class Outbox {
     if (title && !(await conversations.open(path))?.title) await list.rename(path, title);
   }
 
-  /** Another message took this step. Typed text is kept under a new id, for the operator to decide on. */
-  #giveWay(letter: Letter): void {
+  /** This id is used up, as when another message took this step. Typed text is kept under a new id, for the operator to decide on. */
+  #giveWay(letter: Letter, problem = OVERTAKEN): void {
     if (!this.find(letter.clientId)) return;
     this.discard(letter.clientId);
-    if (!letter.isStock) this.#put({ ...letter, clientId: this.#db.newId() }, 'failed', OVERTAKEN);
+    if (!letter.isStock) this.#put({ ...letter, clientId: this.#db.newId() }, 'failed', problem);
     void this.#db.sync.refreshQuietly(letter.conversationPath);
   }
 

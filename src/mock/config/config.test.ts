@@ -80,7 +80,7 @@ it('warns of what has no effect or is missing, and shows the console no unknown 
   const [{ properties }] = await client.sql('agents');
   expect(JSON.stringify(properties)).not.toContain('secret');
   expect(properties.tools).toEqual(['/lib/run-log/run_log_recent']);
-  expect(await client.sql('tools', '/', { [properties.tools[0]]: 1, '/lib/raisin/ai/add-task': 1 })).toMatchObject([
+  expect(await client.sql('tools', { [properties.tools[0]]: 1, '/lib/raisin/ai/add-task': 1 })).toMatchObject([
     { name: 'add-task', properties: { category: 'planning', input_schema: { required: ['title'] } } },
   ]);
 });

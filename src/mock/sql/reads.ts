@@ -52,9 +52,7 @@ function fromFunctions(select: (query: Query) => { path: string; properties: obj
 export const reads = {
   currentUser: ({ caller }) => [{ home: caller.home, user_id: caller.id }],
   agents: fromFunctions(({ backend }) => backend.registry.agentNodes()),
-  tools: fromFunctions(({ backend, $ }) =>
-    backend.registry.toolNodes(Object.keys($.object(2)).filter((path) => isWithin(path, $.text(1)))),
-  ),
+  tools: fromFunctions(({ backend, $ }) => backend.registry.toolNodes(Object.keys($.object(1)))),
   people: ({ backend, caller }) =>
     backend.accounts.all().flatMap(({ id, home, displayName }) => {
       const node = backend.nodesOf(id).get(home);
