@@ -12,6 +12,7 @@ export default defineConfig({
   use: { launchOptions: launchOptions(), screenshot: 'only-on-failure' },
   projects: [
     { name: 'console', testDir: 'e2e', testIgnore: /e2e[\\/](bench|contract|demo)[\\/]/ },
+    { name: 'examples', testDir: 'examples/kit' },
     { name: 'contract', testDir: 'e2e/contract', fullyParallel: false, workers: 1, ...patience },
   ],
 });

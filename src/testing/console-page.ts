@@ -47,10 +47,14 @@ export class ConsolePage {
     await this.page.goto(`${this.url}#${route}`);
   }
 
-  async signIn({ email, password }: Credentials): Promise<void> {
+  async submitSignIn({ email, password }: Credentials): Promise<void> {
     await this.page.getByRole('textbox', { name: 'Email' }).fill(email);
     await this.page.getByRole('textbox', { name: 'Password' }).fill(password);
     await this.page.getByRole('button', { name: 'Sign in', exact: true }).click();
+  }
+
+  async signIn(account: Credentials): Promise<void> {
+    await this.submitSignIn(account);
     await expect(this.navigation).toBeAttached();
   }
 
@@ -75,6 +79,14 @@ export class ConsolePage {
   async send(message: string): Promise<void> {
     await this.composer.fill(message);
     await this.composer.press('Enter');
+  }
+
+  /** While a plan waits or is paused, Enter asks what the message is for. This answers that it is to be sent. */
+  async confirmSend(): Promise<void> {
+    await this.page
+      .getByRole('group', { name: 'What should this message do?' })
+      .getByRole('button', { name: /^Send/ })
+      .click();
   }
 
   async approve(): Promise<void> {

@@ -7,10 +7,12 @@ import {
   type MockConfig,
   type MockOptions,
   type MockServer,
+  type Recording,
   type ScriptedRound,
   startMock,
 } from '../mock/index.ts';
 import { ConsolePage } from './console-page.ts';
+import { type ReplayOptions, replay } from './replay.ts';
 import { type ChatResult, settle } from './turns.ts';
 
 /** Set with `test.use({ ... })`. */
@@ -38,6 +40,8 @@ export interface KitFixtures {
   openAs(account: Credentials): Promise<ConsolePage>;
   /** Starts a conversation and waits for the turn to end. */
   chat(agent: string, message: string): Promise<ChatResult>;
+  /** Plays a recording, or the file that holds one, to its end. */
+  replay(recording: Recording | string, options?: ReplayOptions): Promise<ChatResult>;
 }
 
 function collectErrors(context: BrowserContext, errors: Error[]): BrowserContext {
@@ -101,4 +105,6 @@ export const test = base.extend<KitOptions & KitFixtures>({
       await app.startChat(agent, message);
       return settle(app, mock, 1);
     }),
+
+  replay: ({ app, mock }, use) => use((recording, options) => replay(app, mock, recording, options)),
 });

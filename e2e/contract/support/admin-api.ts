@@ -12,6 +12,7 @@ export class AdminApi {
 
   static async signIn(url: string, repository: string, password: string): Promise<AdminApi> {
     const api = new AdminApi(url, repository);
+    await expect(() => api.request('GET', '/health'), `a server answers at ${url}`).toPass({ timeout: 30_000 });
     const reply = await api.call('POST', '/api/raisindb/sys/default/auth', { username: 'admin', password });
     api.token = reply.token;
     return api;
