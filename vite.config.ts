@@ -7,6 +7,7 @@ import { defineConfig } from 'vitest/config';
 const POLICY = [
   "default-src 'none'",
   "script-src 'self'",
+  "worker-src 'self' blob:",
   "style-src 'self'",
   "img-src 'self' data:",
   "connect-src 'self' http: https: ws: wss:",

@@ -7,8 +7,6 @@ import { parseEvent } from './parse-event.ts';
 import { type Sql, whoIs } from './sql.ts';
 import type { Timings } from './timings.ts';
 
-const DRAIN_MS = 3;
-
 /** `closed` is the server's routine close after `done`; `lost` is any other end. Events may be missed after either. */
 export type StreamStatus = 'open' | 'closed' | 'lost';
 
@@ -28,44 +26,26 @@ export interface ConversationSubscription {
   waitUntilConnected(): Promise<void>;
 }
 
-/**
- * Reads in bursts. Between them the bytes wait in the browser's network buffer at no cost to the page,
- * so a fast answer costs one wake-up and one render for each burst instead of one for each token.
- */
+/** Gives true when the last event was a `done`. */
 async function pump(
   response: Response,
   options: StreamOptions,
   onBytes: () => void,
   signal: AbortSignal,
 ): Promise<boolean> {
-  const burst: ChatEvent[] = [];
   let lastType: string | undefined;
-  const deliver = (): void => {
-    for (const event of burst.splice(0)) {
+  const parser = createParser({
+    onEvent({ data }) {
+      const event = parseEvent(data, options.serverNow);
       if (event.type !== 'log') lastType = event.type;
       if (!signal.aborted) options.onEvent(event);
-    }
-  };
-  const parser = createParser({ onEvent: ({ data }) => burst.push(parseEvent(data, options.serverNow)) });
+    },
+  });
   const decoder = new TextDecoder();
   const reader = response.body?.getReader();
-  let rest: Promise<void> | undefined;
-  let burstTimer: ReturnType<typeof setTimeout> | undefined;
-  const endBurst = (): void => {
-    burstTimer = undefined;
-    rest = sleep(options.timings.streamPace);
+  for (let read = await reader?.read(); read && !read.done; read = await reader?.read()) {
     onBytes();
-    deliver();
-  };
-  try {
-    for (let read = await reader?.read(); read && !read.done; read = await reader?.read()) {
-      parser.feed(decoder.decode(read.value, { stream: true }));
-      await rest;
-      burstTimer ??= setTimeout(endBurst, DRAIN_MS);
-    }
-  } finally {
-    clearTimeout(burstTimer);
-    deliver();
+    parser.feed(decoder.decode(read.value, { stream: true }));
   }
   return lastType === 'done';
 }

@@ -2,8 +2,6 @@
 export const DEFAULT_TIMINGS = {
   /** The first wait before trying a connection or a read again. */
   retry: 250,
-  /** The event stream is read this often: a little over 20 text updates a second. */
-  streamPace: 38,
   /** The server writes a comment after 15 s of silence, so a stream that is quiet for longer is dead. */
   streamSilence: 20_000,
   /** How long a send or a decision waits for the stream, so as not to miss the first events. */

@@ -2,6 +2,7 @@ import { randomUuid } from '../raisin/client.ts';
 import { sleep } from '../raisin/delays.ts';
 import { DEFAULT_TIMINGS } from '../raisin/timings.ts';
 import type { Environment, Tabs } from './environment.ts';
+import { fetchInWorker } from './fetch-in-worker.ts';
 import { LocalData } from './local-data.ts';
 
 const CLAIMS = 'claims';
@@ -76,7 +77,7 @@ function onWake(listener: () => void): () => void {
 
 export function browserEnvironment(): Environment {
   return {
-    fetch,
+    fetch: (url, init = {}) => (String(url).endsWith('/events') ? fetchInWorker(String(url), init) : fetch(url, init)),
     createSocket: (url) => new WebSocket(url),
     data: new LocalData(() => localStorage),
     tabs: browserTabs(),
