@@ -114,7 +114,8 @@ test('a rejection brings a revision, and another device sees both decisions', as
 
   const device = await openAs(operator.account);
   await device.goto('/decisions');
-  for (const text of ['Approved', 'Rejected', 'Skip the sugar', operator.account.displayName]) {
-    await expect(device.page.getByRole('main')).toContainText(text);
-  }
+  await expect(device.page.getByTestId('decision-row')).toHaveText([
+    new RegExp(`Approve.*${operator.account.displayName}.*2 tasks.*Completed`),
+    new RegExp(`Reject.*${operator.account.displayName}.*3 tasks.*Skip the sugar.*Rejected`),
+  ]);
 });

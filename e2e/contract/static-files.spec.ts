@@ -24,6 +24,7 @@ test('the built files work under a sub-path of another origin, with only config.
   await app.startChat('approve_then_auto', PLAN_PROMPT);
   await app.approve();
   await app.expectPlan('completed');
+  await expect(app.navigation.getByRole('link', { name: 'Chats' })).toHaveJSProperty('href', `${app.url}#/chats`);
 });
 
 test('a server that is not there is named, with the setting to check', async ({ page, staticHost, account }) => {

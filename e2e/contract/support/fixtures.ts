@@ -32,6 +32,8 @@ export const test = base.extend<{ operator: Operator }, { staticHost: StaticHost
     },
     { scope: 'worker', timeout: 240_000 },
   ],
+  // Tall enough to keep a whole conversation in the page.
+  viewport: { width: 1100, height: 2000 },
   operator: async ({ backend }, use) => use(await registerOperator(backend)),
   account: ({ operator }, use) => use(operator.account),
   consoleUrl: ({ backend }, use) => use(`${backend.proxyUrl}/`),
