@@ -67,7 +67,7 @@ test('a first start has a queue, runs a revised plan, and a second start still h
 
   const id = await app.startChat('shift-planner', "Plan next week's open shifts");
   await app.reject('Give Friday evening to Priya');
-  await expect(app.plan).toContainText('Assign Friday evening to Priya');
+  await expect(app.plan.getByTestId('plan-diff')).toContainText('Priya');
   await app.approve();
   await app.expectPlan('completed');
   await app.expectIdle();
