@@ -1,9 +1,10 @@
 import { isUserText } from '../../src/domain/message.ts';
 import { outboxFolder } from '../../src/domain/paths.ts';
-import { logIn, refreshTokens } from '../../src/raisin/auth.ts';
 import { jobFailure, PLAN_HANDLER } from '../../src/raisin/jobs.ts';
+import { logIn } from '../../src/raisin/login.ts';
 import { Notes } from '../../src/raisin/notes.ts';
 import { whoIs } from '../../src/raisin/sql.ts';
+import { refreshTokens } from '../../src/raisin/tokens.ts';
 import { PLAN_PROMPT } from './support/agents.ts';
 import { expect, test } from './support/fixtures.ts';
 import { registerOperator } from './support/operator.ts';

@@ -1,16 +1,17 @@
 import { QueryClientProvider } from '@tanstack/react-query';
 import { type ReactElement, useLayoutEffect, useState } from 'react';
-import { Router } from 'wouter';
-import { useHashLocation } from 'wouter/use-hash-location';
 import type { User } from '../domain/conversation.ts';
-import { SignInPage } from '../features/sign-in/sign-in-page.tsx';
 import { SessionContext, useAuth, useSession } from '../hooks/use-auth.ts';
 import { DatabaseContext } from '../hooks/use-database.ts';
 import { useSettings } from '../hooks/use-settings.ts';
 import { Database } from '../store/database.ts';
 import type { Session } from '../store/session.ts';
 import { clearAnnouncements } from '../ui/announcer.tsx';
+import { ErrorBoundary } from '../ui/error-boundary.tsx';
+import { lazy } from '../ui/lazy.tsx';
 import { Shell } from './shell.tsx';
+
+const SignInPage = lazy(async () => (await import('../features/sign-in/sign-in-page.tsx')).SignInPage);
 
 function SignedIn({ user }: { user: User }): ReactElement | null {
   const session = useSession();
@@ -30,9 +31,7 @@ function SignedIn({ user }: { user: User }): ReactElement | null {
   return (
     <DatabaseContext value={db}>
       <QueryClientProvider client={db.queries}>
-        <Router hook={useHashLocation}>
-          <Shell />
-        </Router>
+        <Shell />
       </QueryClientProvider>
     </DatabaseContext>
   );
@@ -50,7 +49,9 @@ function Screen(): ReactElement {
 export function App({ session }: { session: Session }): ReactElement {
   return (
     <SessionContext value={session}>
-      <Screen />
+      <ErrorBoundary what="Countersign">
+        <Screen />
+      </ErrorBoundary>
     </SessionContext>
   );
 }

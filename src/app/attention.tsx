@@ -1,11 +1,12 @@
 import { useEffect, useRef } from 'react';
-import { useLocation } from 'wouter';
 import type { QueueKind } from '../domain/queue.ts';
 import { itemRoute } from '../features/approvals/item-route.ts';
-import { useArrivals, useConnection, useWaitingCount } from '../hooks/use-approvals.ts';
-import { useAgentTitles } from '../hooks/use-directory.ts';
+import { useAgentTitles } from '../hooks/use-agents.ts';
+import { useConnection, useWaitingCount } from '../hooks/use-approvals.ts';
+import { useArrivals } from '../hooks/use-arrivals.ts';
 import { useSettings } from '../hooks/use-settings.ts';
 import { announce } from '../ui/announcer.tsx';
+import { navigate } from '../ui/router.tsx';
 import { revealInvisible } from '../ui/visible-text/reveal-invisible.ts';
 
 const NAME = 'Countersign';
@@ -36,7 +37,6 @@ export function Attention(): null {
   const isStale = useConnection().problem !== undefined;
   const titleOf = useAgentTitles();
   const [{ notifications }] = useSettings();
-  const [, navigate] = useLocation();
   const shown = useRef(new Set<Notification>());
 
   useEffect(() => showInTab(count, isStale), [count, isStale]);

@@ -1,12 +1,20 @@
-import { lazy, type ReactElement, Suspense } from 'react';
-import { Redirect, useLocation } from 'wouter';
-import { ApprovalsPage } from '../features/approvals/approvals-page.tsx';
+import { type ReactElement, useEffect } from 'react';
 import { Loading } from '../ui/empty-state.tsx';
 import { ErrorBoundary } from '../ui/error-boundary.tsx';
+import { lazy } from '../ui/lazy.tsx';
+import { navigate, useRoute } from '../ui/router.tsx';
 
-const ChatsPage = lazy(() => import('../features/conversations/chats-page.tsx'));
-const DecisionsPage = lazy(() => import('../features/decisions/decisions-page.tsx'));
-const TestChatPage = lazy(() => import('../features/test-chat/test-chat-page.tsx'));
+const loading = <Loading what="the page" />;
+const ApprovalsPage = lazy(
+  async () => (await import('../features/approvals/approvals-page.tsx')).ApprovalsPage,
+  loading,
+);
+const ChatsPage = lazy(async () => (await import('../features/conversations/chats-page.tsx')).ChatsPage, loading);
+const DecisionsPage = lazy(
+  async () => (await import('../features/decisions/decisions-page.tsx')).DecisionsPage,
+  loading,
+);
+const TestChatPage = lazy(async () => (await import('../features/test-chat/test-chat-page.tsx')).TestChatPage, loading);
 
 export type Section = 'approvals' | 'chats' | 'decisions' | 'test';
 
@@ -21,21 +29,26 @@ const SECTIONS = new Map<string | undefined, Section>([
 ]);
 
 export function useSection(): Section | undefined {
-  return SECTIONS.get(useLocation()[0].split('/')[1]);
+  return SECTIONS.get(useRoute()[0]);
 }
 
 const PAGES = { approvals: ApprovalsPage, chats: ChatsPage, decisions: DecisionsPage, test: TestChatPage };
 
+/** Starts loading a page before it is shown. If that fails, showing it says so. */
+export function preloadRoute([first]: string[]): void {
+  PAGES[SECTIONS.get(first) ?? 'approvals'].preload().catch(() => undefined);
+}
+
 /** One page for each section, which reads the rest of the address itself and so stays mounted as it changes. */
 export function Routes(): ReactElement {
   const section = useSection();
-  if (!section) return <Redirect to="/approvals" replace />;
-  const Page = PAGES[section];
+  useEffect(() => {
+    if (!section) navigate('/approvals', { replace: true });
+  });
+  const Page = PAGES[section ?? 'approvals'];
   return (
-    <ErrorBoundary key={section} what="This page">
-      <Suspense fallback={<Loading what="the page" />}>
-        <Page />
-      </Suspense>
+    <ErrorBoundary key={section ?? 'approvals'} what="This page">
+      <Page />
     </ErrorBoundary>
   );
 }

@@ -1,15 +1,14 @@
 import { FlaskConical, Inbox, type LucideIcon, MessagesSquare, ScrollText } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
-import { Link } from 'wouter';
+import type { ReactElement } from 'react';
 import { useWaitingCount } from '../hooks/use-approvals.ts';
-import { useSettings } from '../hooks/use-settings.ts';
 import { Announcer } from '../ui/announcer.tsx';
-import { useKeys } from '../ui/use-keys.ts';
-import { AccountMenu } from './account-menu.tsx';
-import { Attention } from './attention.tsx';
+import { useFirstPaint } from '../ui/first-paint.ts';
+import { lazy } from '../ui/lazy.tsx';
+import { Link } from '../ui/router.tsx';
 import { ConnectionBanner, ConnectionStatus } from './connection-status.tsx';
 import { Routes, type Section, useSection } from './routes.tsx';
-import { ShortcutHelp } from './shortcut-help.tsx';
+
+const HeaderExtras = lazy(async () => (await import('./header-extras.tsx')).HeaderExtras);
 
 const LINKS: [Section, string, LucideIcon][] = [
   ['approvals', 'Approvals', Inbox],
@@ -45,12 +44,7 @@ function Navigation(): ReactElement {
 }
 
 export function Shell(): ReactElement {
-  const [{ singleKeyShortcuts }] = useSettings();
-  const [isHelpOpen, setHelpOpen] = useState(false);
-  useKeys(singleKeyShortcuts, {
-    '?': () => setHelpOpen(true),
-    '/': () => document.querySelector<HTMLElement>('main input[type=search]')?.focus(),
-  });
+  const hasPainted = useFirstPaint(false);
   return (
     <div className="flex h-dvh flex-col overflow-clip">
       <header className="flex h-12 shrink-0 items-center gap-1 border-b px-2 md:gap-3 md:px-3">
@@ -60,14 +54,12 @@ export function Shell(): ReactElement {
         </span>
         <Navigation />
         <ConnectionStatus />
-        <AccountMenu onShowShortcuts={() => setHelpOpen(true)} />
+        <div className="min-w-8">{hasPainted && <HeaderExtras />}</div>
       </header>
       <ConnectionBanner />
       <main className="flex min-h-0 flex-1 bg-surface">
         <Routes />
       </main>
-      {isHelpOpen && <ShortcutHelp onClose={() => setHelpOpen(false)} />}
-      <Attention />
       <Announcer />
     </div>
   );

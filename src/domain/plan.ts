@@ -126,3 +126,11 @@ export function isPlanAsSeen(
     seen.tasks.every((task, index) => isSameTask(task, current.tasks[index]))
   );
 }
+
+/** The plan that a message would move. One sent while a step runs is queued, and starts the next step. */
+export function planAtStake(plans: readonly PlanProjection[]): PlanProjection | undefined {
+  return plans.findLast(
+    ({ requiresApproval, phase, mode }) =>
+      requiresApproval || phase?.name === 'paused' || (phase?.name === 'running' && mode === 'step_by_step'),
+  );
+}

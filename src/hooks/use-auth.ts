@@ -1,8 +1,8 @@
 import { createContext, use } from 'react';
 import { useStore } from 'zustand';
 import type { User } from '../domain/conversation.ts';
-import type { Login } from '../raisin/auth.ts';
 import type { ConsoleConfig } from '../raisin/config.ts';
+import type { Login } from '../raisin/login.ts';
 import type { Session } from '../store/session.ts';
 
 export const SessionContext = createContext<Session | null>(null);

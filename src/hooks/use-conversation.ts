@@ -1,9 +1,7 @@
 import { useEffect, useMemo, useSyncExternalStore } from 'react';
 import type { ConversationStoreSnapshot } from '../store/conversation-snapshot.ts';
 import type { ConversationStore } from '../store/conversation-store.ts';
-import type { Database } from '../store/database.ts';
-import { OpenConversations } from '../store/open-conversations.ts';
-import { stopAgent } from '../store/stop-agent.ts';
+import { openConversationsOf } from '../store/open-conversations.ts';
 import { useDatabase } from './use-database.ts';
 
 export type Conversation = ConversationStore;
@@ -11,13 +9,9 @@ export type Conversation = ConversationStore;
 /** An existing conversation's id, or whom to start one with. */
 export type ConversationAddress = { id: string } | { participant: string; isTest?: boolean };
 
-// Kept here rather than on the database, so that the queue's first paint loads no chat code.
-const registries = new WeakMap<Database, OpenConversations>();
-
 export function useConversationStore(address: ConversationAddress): Conversation {
   const db = useDatabase();
-  const registry = registries.get(db) ?? new OpenConversations(db);
-  registries.set(db, registry);
+  const registry = openConversationsOf(db);
   const { id, participant = '', isTest } = { id: undefined, participant: undefined, isTest: undefined, ...address };
   const store = useMemo(
     () =>
@@ -57,11 +51,4 @@ export function useMarkAsRead(store: Conversation): void {
       document.removeEventListener('visibilitychange', markIfVisible);
     };
   }, [db, unread]);
-}
-
-/** Asks the server to stop the agent. It throws when the request was refused. */
-export function useStopAgent(store: Conversation): (() => Promise<void>) | undefined {
-  const db = useDatabase();
-  const canStop = useConversation(store, ({ conversation }) => conversation?.hasAgentRun);
-  return canStop ? () => stopAgent(db, store) : undefined;
 }

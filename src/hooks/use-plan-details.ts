@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
 import type { PlanProjection } from '../domain/plan.ts';
 import { waitAtMost } from '../raisin/delays.ts';
-import { loadPlanDetails } from '../store/work-actions.ts';
+import { loadPlanDetails } from '../store/plan-details.ts';
 import { useConnection } from './use-approvals.ts';
 import { useDatabase } from './use-database.ts';
 

@@ -9,14 +9,13 @@ import type { Client } from './client.ts';
 import { END_OF_TIME } from './cursors.ts';
 import { waitAtMost } from './delays.ts';
 import { RaisinError } from './errors.ts';
-import { type ConversationSubscription, openEventStream, type StreamOptions } from './event-stream.ts';
+import type { ConversationSubscription, StreamOptions } from './event-stream.ts';
 import { Inbox } from './inbox.ts';
 import { invoke, type JobReceipt, PLAN_HANDLER, STOP_HANDLER } from './jobs.ts';
 import { createConversation, type NewConversation, postMessage } from './outgoing.ts';
 import { parseConversation } from './parse-conversation.ts';
 import { parseMessages } from './parse-message.ts';
 import { parseNodes } from './parse-node.ts';
-import { turnEvents } from './turn-events.ts';
 
 export const PAGE_SIZE = 50;
 
@@ -131,6 +130,7 @@ export class ConversationManager {
   ): AsyncIterable<ChatEvent> {
     if (options.stream === false) return await this.createUserMessage(conversationPath, content);
     const { serverNow, timings } = this.#client;
+    const { turnEvents } = await import('./turn-events.ts');
     yield* turnEvents({
       subscribe: (onEvent) => this.subscribe(conversationPath, onEvent),
       start: async (subscription) => {
@@ -166,7 +166,18 @@ export class ConversationManager {
       ...options
     }: Pick<StreamOptions, 'signal' | 'onStatus'> & { channel?: string } = {},
   ): ConversationSubscription {
-    return openEventStream({ ...this.#client, ...options, target: { channel, path: conversationPath }, onEvent });
+    const unsubscribed = new AbortController();
+    const signal = AbortSignal.any([unsubscribed.signal, options.signal ?? unsubscribed.signal]);
+    const target = { channel, path: conversationPath };
+    // Loaded on demand: most visits never wait for a turn.
+    const opening = import('./event-stream.ts').then(
+      ({ openEventStream }) => openEventStream({ ...this.#client, ...options, signal, target, onEvent }),
+      () => options.onStatus?.('lost'),
+    );
+    return {
+      unsubscribe: () => unsubscribed.abort(),
+      waitUntilConnected: async () => (await opening)?.waitUntilConnected(),
+    };
   }
 
   approvePlan(planPath: string, options?: PlanActionOptions): Promise<PlanActionReceipt> {

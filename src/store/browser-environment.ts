@@ -75,13 +75,14 @@ function onWake(listener: () => void): () => void {
   return () => removal.abort();
 }
 
-export function browserEnvironment(): Environment {
+export function browserEnvironment(firstPaint: Promise<void>): Environment {
   return {
     fetch: (url, init = {}) => (String(url).endsWith('/events') ? fetchInWorker(String(url), init) : fetch(url, init)),
     createSocket: (url) => new WebSocket(url),
     data: new LocalData(() => localStorage),
     tabs: browserTabs(),
     onWake,
+    firstPaint,
     now: () => Date.now(),
     newId: randomUuid,
     timings: DEFAULT_TIMINGS,

@@ -2,6 +2,7 @@ import { QueryObserver } from '@tanstack/react-query';
 import { createStore, type StoreApi } from 'zustand/vanilla';
 import { type ChatEvent, showsTurnRunning, turnEndReason } from '../domain/chat-event.ts';
 import { type ConversationListItem, titleFrom } from '../domain/conversation.ts';
+import { decisionOf } from '../domain/decision.ts';
 import { closePreview, type LiveTurn, markGap, reduceEvent } from '../domain/live-turn.ts';
 import type { PlanAction } from '../domain/note.ts';
 import { agentNameOf, conversationId, isTestConversation } from '../domain/paths.ts';
@@ -15,6 +16,7 @@ import { coalesce } from './coalesce.ts';
 import { type ConversationStoreSnapshot, createStructureMemo, streamingTextOf } from './conversation-snapshot.ts';
 import type { Database } from './database.ts';
 import { History } from './history.ts';
+import { outboxOf } from './outbox.ts';
 import { TurnStream } from './turn-stream.ts';
 import { TurnWatchdog } from './turn-watchdog.ts';
 import { newLetter, startTask } from './work-actions.ts';
@@ -37,8 +39,8 @@ function pathForNewChat(
   db: Database,
   { participant, isTest = false }: NonNullable<ConversationStoreOptions['createOptions']>,
 ): string {
-  const unsent = db.outbox.state
-    .getState()
+  const unsent = outboxOf(db)
+    .state.getState()
     .find(
       (entry) => entry.create?.participant === participant && isTestConversation(entry.conversationPath) === isTest,
     );
@@ -101,8 +103,8 @@ export class ConversationStore {
         onDeleted: () => this.#edit(() => this.#history.clear()),
       }),
       db.plans.state.subscribe(changed),
-      db.outbox.state.subscribe(changed),
-      db.decisions.state.subscribe(changed),
+      outboxOf(db).state.subscribe(changed),
+      db.decisionStates.subscribe(changed),
       this.#node.subscribe(changed),
     ];
     if (!conversationPath) db.plans.progress(path).messagesAfter ??= 0;
@@ -163,7 +165,7 @@ export class ConversationStore {
       createOptions && !conversation
         ? { participant: createOptions.participant, input: createOptions.input, subject }
         : undefined;
-    await this.#db.outbox.send({ ...newLetter(this.#db, this.path, recipientId, content), create });
+    await outboxOf(this.#db).send({ ...newLetter(this.#db, this.path, recipientId, content), create });
   }
 
   approvePlan(planPath: string): Promise<void> {
@@ -197,7 +199,8 @@ export class ConversationStore {
   async #decide(planPath: string, action: PlanAction, feedback?: string): Promise<void> {
     const plan = this.getSnapshot().plans.find((candidate) => candidate.planPath === planPath);
     if (!plan) throw new Error(`This conversation has no plan at ${planPath}.`);
-    await this.#db.decisions.decide(plan, action, { feedback });
+    const { decisionsOf } = await import('./decisions.ts');
+    await decisionsOf(this.#db).decide(plan, action, { feedback });
   }
 
   async #load(read: () => Promise<void>): Promise<void> {
@@ -282,7 +285,7 @@ export class ConversationStore {
 
   /** Opens and closes the stream and the timers to suit the turn. */
   #followTurn(): void {
-    const { plans, decisions, serverNow, timings } = this.#db;
+    const { plans, decisionStates, serverNow, timings } = this.#db;
     const work = plans.work(this.path);
     const { turn } = work;
     const last = this.#lastTurn;
@@ -301,7 +304,9 @@ export class ConversationStore {
     const { conversation, isStreaming } = this.getSnapshot();
     if (conversation?.type !== 'ai_chat') return;
     const isDeciding = work.plans.some(
-      (plan) => plan.requiresApproval && /sending|accepted/.test(decisions.of(plan)?.state ?? ''),
+      (plan) =>
+        plan.requiresApproval &&
+        /sending|accepted/.test(decisionOf(plan, decisionStates.getState().get(plan.key))?.state ?? ''),
     );
     this.#stream.want(isStreaming || isDeciding, conversation.streamChannel);
     this.#watchdog.watch(
@@ -312,7 +317,12 @@ export class ConversationStore {
   #buildSnapshot(): ConversationStoreSnapshot {
     const { transcript, from, olderCursor } = this.#history;
     const work = this.#db.plans.work(this.path);
-    const structure = this.#structure({ transcript, work, outbox: this.#db.outbox.state.getState(), loadedFrom: from });
+    const structure = this.#structure({
+      transcript,
+      work,
+      outbox: outboxOf(this.#db).state.getState(),
+      loadedFrom: from,
+    });
     const { data: node, error: nodeError } = this.#node.getCurrentResult();
     const isAgentChat =
       (node?.type ?? (agentNameOf(this.#options.createOptions?.participant) && 'ai_chat')) === 'ai_chat';

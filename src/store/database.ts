@@ -8,13 +8,11 @@ import { Notes } from '../raisin/notes.ts';
 import { Sql } from '../raisin/sql.ts';
 import type { Timings } from '../raisin/timings.ts';
 import { ConversationCache } from './conversation-cache.ts';
-import { Decisions } from './decisions.ts';
+import { createDecisionStates, type DecisionStates } from './decision-states.ts';
 import type { Environment } from './environment.ts';
 import type { LocalData } from './local-data.ts';
-import { Outbox } from './outbox.ts';
 import { PlanIndex } from './plan-index.ts';
 import type { Session } from './session.ts';
-import { StreamSlots } from './stream-slots.ts';
 import { Sync } from './sync.ts';
 
 /** Everything that belongs to one signed-in user in one tab. Closing it leaves nothing of them behind. */
@@ -32,9 +30,7 @@ export class Database implements Client {
   readonly plans = new PlanIndex();
   readonly list = new ConversationCache(this);
   readonly sync = new Sync(this);
-  readonly outbox: Outbox;
-  readonly decisions: Decisions;
-  readonly streamSlots: StreamSlots;
+  readonly decisionStates: DecisionStates;
   // The sync module decides when to read again, and the browser's idea of "offline" says nothing of a local server.
   readonly queries = new QueryClient({
     defaultOptions: { queries: { staleTime: Infinity, retry: false, networkMode: 'always' } },
@@ -53,12 +49,13 @@ export class Database implements Client {
     this.sql = new Sql(session.http, session.credentialsOf(user));
     this.conversations = new ConversationManager(this);
     this.notes = new Notes(this.sql, user);
-    this.outbox = new Outbox(this);
-    this.decisions = new Decisions(this);
-    this.streamSlots = new StreamSlots(this.environment, this.closed);
+    this.decisionStates = createDecisionStates(this.data);
     this.sync.start();
-    this.outbox.start();
-    this.decisions.start();
+    // If this fails to load, so does every screen that could use it, and says so.
+    this.environment.firstPaint
+      .then(() => import('./resume.ts'))
+      .then(({ resumeUnfinished }) => this.closed.aborted || resumeUnfinished(this))
+      .catch(() => undefined);
   }
 
   close(): void {

@@ -6,7 +6,7 @@ import { retryDelay, sleep } from '../raisin/delays.ts';
 import { ignoring, isError, messageOf } from '../raisin/errors.ts';
 import { jobFailure, PLAN_HANDLER } from '../raisin/jobs.ts';
 import type { Database } from './database.ts';
-import { loadPlanDetails } from './work-actions.ts';
+import { loadPlanDetails } from './plan-details.ts';
 
 type WithoutAction<State> = State extends unknown ? Omit<State, 'action'> : never;
 type Progress = WithoutAction<Decision>;

@@ -1,17 +1,14 @@
-import * as v from 'valibot';
-import { createStore } from 'zustand/vanilla';
 import { canDecide, type Decision, decisionOf } from '../domain/decision.ts';
 import type { DecisionIntent, PlanAction } from '../domain/note.ts';
 import type { PlanProjection } from '../domain/plan.ts';
-import { decisionIntentSchema } from '../raisin/notes.ts';
 import type { Database } from './database.ts';
 import { DecisionAttempt } from './decision-attempt.ts';
+import { savedAttempt, savedAttempts } from './decision-states.ts';
 import type { LocalData } from './local-data.ts';
+import { perDatabase } from './per-database.ts';
 
 // A page that closed mid-send finishes the job if it is back this soon. Later, the operator is asked.
 const RESUME_WITHIN_MS = 60_000;
-
-const savedAttempt = v.object({ intent: decisionIntentSchema, at: v.number(), executionId: v.optional(v.string()) });
 
 export interface DecideOptions {
   feedback?: string;
@@ -19,42 +16,39 @@ export interface DecideOptions {
 }
 
 /** This tab's decisions, and those of other tabs that it has heard of, by card id. */
-export class Decisions {
-  readonly state = createStore<ReadonlyMap<string, Decision>>(() => new Map());
+class Decisions {
   readonly #db: Database;
   readonly #data: LocalData;
   readonly #attempts = new Map<string, DecisionAttempt>();
 
   constructor(db: Database) {
     this.#db = db;
-    this.#data = db.data.within('deciding');
-  }
-
-  start(): void {
-    const { plans, sync, environment } = this.#db;
+    this.#data = savedAttempts(db.data);
+    const { plans, sync, environment } = db;
     const saved = this.#data.values(savedAttempt).map((entry) => ({ ...entry, attempt: this.#begin(entry.intent) }));
-    for (const { attempt } of saved) attempt.report({ state: 'sending' });
-    const stopWaiting = sync.state.subscribe(({ hasLoaded }) => {
-      if (!hasLoaded) return;
-      stopWaiting();
-      for (const { attempt, at, executionId } of saved) {
+    const resume = (): void => {
+      for (const { attempt, at, executionId } of saved.splice(0)) {
         if (!executionId && environment.now() - at < RESUME_WITHIN_MS) void attempt.send(true);
         else void attempt.follow(at, executionId);
       }
-    });
+    };
+    if (sync.state.getState().hasLoaded) resume();
+    else sync.state.subscribe(({ hasLoaded }) => hasLoaded && resume());
+    for (const { plan } of plans.state.getState().queue) if (plan) this.#onPlan(plan);
     plans.state.subscribe(({ changed }) => {
       for (const plan of changed.flatMap((path) => plans.work(path).plans)) this.#onPlan(plan);
     });
   }
 
   of(plan: PlanProjection): Decision | undefined {
-    return decisionOf(plan, this.state.getState().get(plan.key));
+    return decisionOf(plan, this.#db.decisionStates.getState().get(plan.key));
   }
 
   /** `seen` is the plan as it was on screen. Resolves once the decision is with the server, or known not to be. */
   async decide(seen: PlanProjection, action: PlanAction, { feedback, closes }: DecideOptions = {}): Promise<void> {
     const current = this.#db.plans.plan(seen.conversationPath, seen.key) ?? seen;
-    const isRepeat = this.#attempts.get(seen.key)?.isOurs ?? this.state.getState().get(seen.key)?.action === action;
+    const isRepeat =
+      this.#attempts.get(seen.key)?.isOurs ?? this.#db.decisionStates.getState().get(seen.key)?.action === action;
     if (isRepeat && !canDecide(current, this.of(current))) return;
     const { title, description, tasks } = seen;
     const intent: DecisionIntent = {
@@ -84,7 +78,7 @@ export class Decisions {
     const { cardId } = intent;
     this.#attempts.get(cardId)?.abandon();
     const attempt = new DecisionAttempt(this.#db, intent, {
-      report: (decision) => this.state.setState((all) => new Map(all).set(cardId, decision), true),
+      report: (decision) => this.#db.decisionStates.setState((all) => new Map(all).set(cardId, decision), true),
       save: (executionId) =>
         this.#data.set(cardId, { intent: attempt.intent, at: this.#db.environment.now(), executionId }),
       end: () => {
@@ -105,3 +99,5 @@ export class Decisions {
     }
   }
 }
+
+export const decisionsOf = perDatabase((db) => new Decisions(db));

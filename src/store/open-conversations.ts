@@ -1,5 +1,6 @@
 import { ConversationStore, type ConversationStoreOptions } from './conversation-store.ts';
 import type { Database } from './database.ts';
+import { perDatabase } from './per-database.ts';
 
 // A person is watching, so a lost last event is looked for sooner than the store's default.
 const WATCHDOG_INTERVAL_MS = 5000;
@@ -14,7 +15,7 @@ interface Opened {
 }
 
 /** The stores that views are using. One that is left mid-answer lives on, so that coming back shows the whole text. */
-export class OpenConversations {
+class OpenConversations {
   readonly #db: Database;
   #opened: Opened[] = [];
 
@@ -56,3 +57,5 @@ export class OpenConversations {
     this.#opened = this.#opened.filter((opened) => !shouldClose(opened));
   }
 }
+
+export const openConversationsOf = perDatabase((db) => new OpenConversations(db));

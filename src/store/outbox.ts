@@ -6,6 +6,7 @@ import { messageOf } from '../raisin/errors.ts';
 import { createConversation, postMessage, readDelivery } from '../raisin/outgoing.ts';
 import type { Database } from './database.ts';
 import type { LocalData } from './local-data.ts';
+import { perDatabase } from './per-database.ts';
 
 const OVERTAKEN = 'The plan had already moved on in another tab or on another device, so this was not sent.';
 const DROPPED = 'The server took this message, but it is not in the conversation.';
@@ -35,7 +36,7 @@ export type OutboxEntry = Letter & UnsentMessage;
 type Precondition = () => boolean;
 
 /** Our messages from Enter until their stored copy is seen. They survive a reload, and a retry reuses their id. */
-export class Outbox {
+class Outbox {
   readonly state: StoreApi<readonly OutboxEntry[]> = createStore<readonly OutboxEntry[]>(() => []);
   readonly #db: Database;
   readonly #data: LocalData;
@@ -44,10 +45,8 @@ export class Outbox {
   constructor(db: Database) {
     this.#db = db;
     this.#data = db.data.within('unsent');
-  }
-
-  /** Finds out what became of the messages that an earlier page left. */
-  start(): void {
+    db.sync.messageListeners.add((messages) => this.#noteDelivered(messages));
+    // What an earlier page left may or may not have reached the server.
     for (const letter of this.#data.values(letterSchema).sort((a, b) => a.after - b.after)) {
       this.#put(letter, 'sending');
       this.#checkStored(letter).catch((error) => this.#update(letter, 'failed', messageOf(error)));
@@ -90,7 +89,7 @@ export class Outbox {
     this.state.setState((entries) => entries.filter((entry) => entry.clientId !== clientId), true);
   }
 
-  noteDelivered(messages: readonly ChatMessage[]): void {
+  #noteDelivered(messages: readonly ChatMessage[]): void {
     for (const entry of this.state.getState()) {
       const copy = messages.find((message) => message.clientId === entry.clientId);
       if (copy && (copy.content === entry.content || entry.state === 'accepted')) this.#finish(entry);
@@ -168,3 +167,5 @@ export class Outbox {
     this.state.setState((entries) => (isKnown ? entries.map(replace) : [...entries, entry]), true);
   }
 }
+
+export const outboxOf = perDatabase((db) => new Outbox(db));

@@ -2,12 +2,13 @@ import * as v from 'valibot';
 import { createStore, type StoreApi } from 'zustand/vanilla';
 import type { User } from '../domain/conversation.ts';
 import type { Instant } from '../domain/time.ts';
-import { type Login, logIn, logOut, refreshTokens, type Tokens } from '../raisin/auth.ts';
 import type { ConsoleConfig } from '../raisin/config.ts';
 import { waitAtMost } from '../raisin/delays.ts';
 import { isError, RaisinError } from '../raisin/errors.ts';
 import { Http } from '../raisin/http.ts';
+import type { Login } from '../raisin/login.ts';
 import { type Credentials, whoIs } from '../raisin/sql.ts';
+import { logOut, refreshTokens, type Tokens } from '../raisin/tokens.ts';
 import type { Environment } from './environment.ts';
 import type { LocalData } from './local-data.ts';
 
@@ -64,6 +65,7 @@ export class Session {
   }
 
   async signIn(login: Login): Promise<void> {
+    const { logIn } = await import('../raisin/login.ts');
     this.#publish(await logIn(this.http, login, this.environment.now, this.environment.pageOrigin));
   }
 

@@ -1,4 +1,5 @@
 import type { Environment, TabMessage } from './environment.ts';
+import { perDatabase } from './per-database.ts';
 
 // A browser allows six connections to a host over HTTP/1.1, for all its tabs together. Requests need the rest.
 const MAX_STREAMS = 3;
@@ -15,7 +16,7 @@ interface Claim {
  * Rations event streams across tabs: the newest claims win, and an older one waits until they are released.
  * A conversation without a stream lacks only the preview, since stored messages come by WebSocket.
  */
-export class StreamSlots {
+class StreamSlots {
   readonly #environment: Environment;
   readonly #claims = new Map<string, Claim>();
 
@@ -59,3 +60,5 @@ export class StreamSlots {
     }
   }
 }
+
+export const streamSlotsOf = perDatabase((db) => new StreamSlots(db.environment, db.closed));

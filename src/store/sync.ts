@@ -3,7 +3,7 @@ import type { ChatMessage } from '../domain/message.ts';
 import { chatsFolder, outboxFolder, parentPath } from '../domain/paths.ts';
 import { retryDelay } from '../raisin/delays.ts';
 import { isError, messageOf } from '../raisin/errors.ts';
-import { type NodeChange, watchNodes } from '../raisin/node-socket.ts';
+import type { NodeChange } from '../raisin/node-socket.ts';
 import { parseNote } from '../raisin/notes.ts';
 import { parseConversation } from '../raisin/parse-conversation.ts';
 import { parseMessage } from '../raisin/parse-message.ts';
@@ -16,7 +16,7 @@ import { startTurnProbe } from './turn-probe.ts';
 import { WorkReader } from './work-reader.ts';
 
 export interface SyncState {
-  /** Only `live` and `polling` vouch for what is on screen. */
+  /** While `reconnecting`, nothing vouches for what is on screen. */
   connection: 'connecting' | 'live' | 'polling' | 'reconnecting';
   hasLoaded: boolean;
   /** Why the last read failed. */
@@ -38,11 +38,13 @@ export class Sync {
   readonly state = createStore<SyncState>(() => ({ connection: 'connecting', hasLoaded: false }));
   /** Reads all that may have changed. It never throws: failures show in `state` and are retried. */
   readonly catchUp = coalesce(() => this.#catchUp());
+  readonly messageListeners = new Set<(messages: readonly ChatMessage[]) => void>();
   readonly #db: Database;
   readonly #reader: WorkReader;
   readonly #viewers = new Map<Viewer, string>();
   readonly #refreshes = new Map<string, { run: () => Promise<void>; callers: number }>();
-  #isSocketLive = false;
+  /** Undefined until its first attempt. */
+  #isSocketLive: boolean | undefined;
   #failures = 0;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
@@ -52,18 +54,9 @@ export class Sync {
   }
 
   start(): void {
-    const { sql, user, timings, environment, closed } = this.#db;
-    // The socket usually opens within this wait, which saves reading everything twice.
-    this.#timer = setTimeout(this.catchUp, timings.retry);
-    void watchNodes({
-      sql,
-      timings,
-      createSocket: environment.createSocket,
-      folders: [chatsFolder(user.home), outboxFolder(user.home)],
-      onChange: (change) => this.#onChange(change),
-      onLive: (isLive) => this.#onLive(isLive),
-      signal: closed,
-    });
+    const { environment, closed } = this.#db;
+    void this.catchUp();
+    this.#watchSocket().catch(() => this.#onLive(false));
     startTurnProbe(this.#db, (paths) => this.#reader.readTurnHealth(paths));
     closed.addEventListener('abort', environment.onWake(this.catchUp));
     closed.addEventListener('abort', () => clearTimeout(this.#timer));
@@ -115,7 +108,7 @@ export class Sync {
     const messages = groupByConversation(findings.messages ?? []);
     this.#db.plans.add(findings);
     for (const [viewer, path] of this.#viewers) viewer.receive(messages.get(path) ?? []);
-    this.#db.outbox.noteDelivered(findings.messages ?? []);
+    for (const listener of this.messageListeners) listener(findings.messages ?? []);
     for (const path of messages.keys()) if (this.#reader.lacksBackground(path)) void this.refreshQuietly(path);
   }
 
@@ -128,6 +121,21 @@ export class Sync {
     this.#db.plans.removeMessages(conversationPath);
     this.#db.list.apply(conversationPath, null);
     for (const viewer of this.viewersOf(conversationPath)) viewer.onDeleted();
+  }
+
+  async #watchSocket(): Promise<void> {
+    const { sql, user, timings, environment, closed } = this.#db;
+    await environment.firstPaint;
+    const { watchNodes } = await import('../raisin/node-socket.ts');
+    await watchNodes({
+      sql,
+      timings,
+      createSocket: environment.createSocket,
+      folders: [chatsFolder(user.home), outboxFolder(user.home)],
+      onChange: (change) => this.#onChange(change),
+      onLive: (isLive) => this.#onLive(isLive),
+      signal: closed,
+    });
   }
 
   async #catchUp(): Promise<void> {
@@ -144,7 +152,8 @@ export class Sync {
       ]);
       this.#failures = 0;
       const isLive = wasSocketLive && this.#isSocketLive;
-      this.state.setState({ connection: isLive ? 'live' : 'polling', hasLoaded: true, problem: undefined });
+      const connection = isLive ? 'live' : wasSocketLive === undefined ? 'connecting' : 'polling';
+      this.state.setState({ connection, hasLoaded: true, problem: undefined });
       if (!isLive && !closed.aborted) this.#timer = setTimeout(this.catchUp, timings.poll);
     } catch (error) {
       if (closed.aborted || isError(error, 'signed-out')) return;
@@ -155,8 +164,8 @@ export class Sync {
 
   #onLive(isLive: boolean): void {
     if (isLive === this.#isSocketLive) return;
+    if (this.#isSocketLive) this.state.setState({ connection: 'reconnecting' });
     this.#isSocketLive = isLive;
-    if (!isLive) this.state.setState({ connection: 'reconnecting' });
     void this.catchUp();
   }
 

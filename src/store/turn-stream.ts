@@ -1,6 +1,7 @@
 import type { ChatEvent } from '../domain/chat-event.ts';
 import type { ConversationSubscription, StreamStatus } from '../raisin/event-stream.ts';
 import type { Database } from './database.ts';
+import { streamSlotsOf } from './stream-slots.ts';
 
 interface Listener {
   onEvent(event: ChatEvent): void;
@@ -32,7 +33,7 @@ export class TurnStream {
     this.#linger = undefined;
     this.#channel = channel;
     if (this.#releaseSlot) return;
-    this.#releaseSlot = this.#db.streamSlots.claim((isGranted) => this.#listen(isGranted));
+    this.#releaseSlot = streamSlotsOf(this.#db).claim((isGranted) => this.#listen(isGranted));
     this.#listen(true);
   }
 

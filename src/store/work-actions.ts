@@ -1,17 +1,11 @@
 import { isUserText } from '../domain/message.ts';
 import { latestDismissal } from '../domain/note.ts';
-import { agentConversationPath } from '../domain/paths.ts';
 import { isOpenTask, type PlanProjection, type PlanTask } from '../domain/plan.ts';
 import { CONTINUE_TEXT, retryMessageId, runTaskText, stepMessageId } from '../domain/step-message.ts';
-import type { Instant } from '../domain/time.ts';
-import { cameWhilePending } from '../domain/timeline.ts';
 import type { FailedTurn } from '../domain/work.ts';
 import { namingGrant } from '../raisin/errors.ts';
 import type { Database } from './database.ts';
-import type { Letter } from './outbox.ts';
-
-// Tools asked for in the reply that proposed a plan are stored just before the plan itself.
-const SAME_REPLY_WINDOW: Instant = 60_000_000;
+import { type Letter, outboxOf } from './outbox.ts';
 
 export function newLetter(db: Database, conversationPath: string, recipientId: string, content: string): Letter {
   const { activeAt, endedAt } = db.plans.work(conversationPath).turn;
@@ -34,9 +28,9 @@ export function startTask(db: Database, plan: PlanProjection, task: PlanTask, ty
   const content = typedText ?? (phase?.name === 'paused' ? CONTINUE_TEXT : runTaskText(plan, task));
   const letter = newLetter(db, conversationPath, `agent:${agentName}`, content);
   // A step that is already on its way keeps its id; typed text then waits for the operator under its own.
-  const isTaken = typedText !== undefined && db.outbox.find(clientId) !== undefined;
-  if (isTaken) return db.outbox.send(letter, () => false);
-  return db.outbox.send({ ...letter, clientId, isStock: typedText === undefined }, isStillDue);
+  const isTaken = typedText !== undefined && outboxOf(db).find(clientId) !== undefined;
+  if (isTaken) return outboxOf(db).send(letter, () => false);
+  return outboxOf(db).send({ ...letter, clientId, isStock: typedText === undefined }, isStillDue);
 }
 
 /** Asks again for what the failed turn was doing. */
@@ -51,7 +45,7 @@ export async function retryTurn(db: Database, failure: FailedTurn): Promise<void
   const content = (isMidPlan ? undefined : await lastAsked()) ?? CONTINUE_TEXT;
   const letter = newLetter(db, conversationPath, `agent:${agentName}`, content);
   const isStillFailed = (): boolean => db.plans.work(conversationPath).failure?.key === key;
-  await db.outbox.send({ ...letter, clientId: retryMessageId(key), isStock: true }, isStillFailed);
+  await outboxOf(db).send({ ...letter, clientId: retryMessageId(key), isStock: true }, isStillFailed);
 }
 
 export async function setDismissed(
@@ -68,24 +62,4 @@ export async function setDismissed(
   // Another tab took this number with the opposite wish; ours is the later one.
   if (note.kind === 'dismissal' && note.isDismissed !== isDismissed)
     await setDismissed(db, conversationPath, itemId, isDismissed);
-}
-
-/** Reads what only the agent's side knows of a plan: descriptions, reasoning, added tasks, and tools that ran early. */
-export async function loadPlanDetails(db: Database, plan: PlanProjection): Promise<void> {
-  const { agentSide } = db.conversations;
-  const { agentName, conversationPath, planPath, proposedAt, requiresApproval, note } = plan;
-  const [stored, activity] = await Promise.all([
-    agentSide.plan(planPath),
-    agentName && (requiresApproval || note)
-      ? agentSide.activity(
-          agentConversationPath(agentName, conversationPath),
-          proposedAt - SAME_REPLY_WINDOW,
-          requiresApproval ? undefined : note?.storedAt,
-        )
-      : undefined,
-  ]);
-  const earlyTools = (activity?.toolCalls ?? [])
-    .filter((call) => cameWhilePending(call, plan))
-    .map((call) => call.functionName);
-  db.plans.setDetails(plan, stored ? { ...stored, earlyTools } : 'unreadable');
 }

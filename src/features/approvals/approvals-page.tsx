@@ -1,12 +1,14 @@
 import { Archive } from 'lucide-react';
-import { lazy, type ReactElement, Suspense, useCallback, useState } from 'react';
+import { type ReactElement, useCallback, useState } from 'react';
 import type { PlanProjection } from '../../domain/plan.ts';
+import { useAgentTitles } from '../../hooks/use-agents.ts';
 import { useConnection } from '../../hooks/use-approvals.ts';
-import { useAgentTitles } from '../../hooks/use-directory.ts';
 import { useSettings } from '../../hooks/use-settings.ts';
 import { Button } from '../../ui/button.tsx';
 import { Loading } from '../../ui/empty-state.tsx';
 import { SearchField, Select } from '../../ui/fields.tsx';
+import { useFirstPaint } from '../../ui/first-paint.ts';
+import { lazy } from '../../ui/lazy.tsx';
 import { plural } from '../../ui/plural.ts';
 import { useKeys } from '../../ui/use-keys.ts';
 import { EmptyQueue } from './empty-queue.tsx';
@@ -14,8 +16,8 @@ import { QueueList } from './queue-list.tsx';
 import { useQueueFilter } from './use-queue-filter.ts';
 import { useSelection } from './use-selection.ts';
 
-const ItemPane = lazy(() => import('./item-pane.tsx'));
-const BulkDialog = lazy(() => import('./bulk-dialog.tsx'));
+const ItemPane = lazy(async () => (await import('./item-pane.tsx')).ItemPane, <Loading what="the item" />);
+const BulkDialog = lazy(async () => (await import('./bulk-dialog.tsx')).BulkDialog);
 
 export function ApprovalsPage(): ReactElement {
   const queue = useQueueFilter();
@@ -23,7 +25,7 @@ export function ApprovalsPage(): ReactElement {
   const { hasLoaded } = useConnection();
   // Until the first read is complete a pause could show as running, or a dismissed item as waiting.
   const items = hasLoaded ? queue.items : [];
-  const { selected, step, moveOn } = useSelection(items);
+  const { selected, step, moveOn } = useSelection(items, useFirstPaint(hasLoaded));
   const titleOf = useAgentTitles();
   const [{ singleKeyShortcuts }] = useSettings();
   const [checkedIds, setCheckedIds] = useState<ReadonlySet<string>>(new Set());
@@ -89,10 +91,10 @@ export function ApprovalsPage(): ReactElement {
           )}
         </div>
       </section>
-      <Suspense fallback={<Loading what="the item" />}>
-        {selected ? <ItemPane {...selected} onHandled={moveOn} /> : <div className="flex-1 bg-canvas max-md:hidden" />}
-      </Suspense>
-      <Suspense>{bulk && <BulkDialog plans={bulk} onClose={() => setBulk(undefined)} />}</Suspense>
+
+      {selected ? <ItemPane {...selected} onHandled={moveOn} /> : <div className="flex-1 bg-canvas max-md:hidden" />}
+
+      {bulk && <BulkDialog plans={bulk} onClose={() => setBulk(undefined)} />}
     </>
   );
 }

@@ -1,7 +1,8 @@
 import { type ReactElement, useState } from 'react';
 import type { PlanAction } from '../../domain/note.ts';
 import type { PlanProjection } from '../../domain/plan.ts';
-import { useDecision, useWork, useWorkActions } from '../../hooks/use-approvals.ts';
+import { useDecision, useWork } from '../../hooks/use-approvals.ts';
+import { useDecide } from '../../hooks/use-decide.ts';
 import { useFrozenPlans } from '../../hooks/use-plan-details.ts';
 import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
@@ -29,7 +30,7 @@ function Result({ seen }: { seen: PlanProjection }): ReactElement {
 }
 
 /** Every selected plan in full, one confirmation, then a result for each. */
-export default function BulkDialog({
+export function BulkDialog({
   plans,
   onClose,
 }: {
@@ -37,7 +38,7 @@ export default function BulkDialog({
   onClose: () => void;
 }): ReactElement {
   const seen = useFrozenPlans(plans);
-  const { decide } = useWorkActions();
+  const { decide } = useDecide();
   const [stage, setStage] = useState<'reading' | 'rejecting' | 'sent'>('reading');
   const [feedback, setFeedback] = useState('');
   const count = plural(plans.length, 'plan');

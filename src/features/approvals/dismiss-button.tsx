@@ -1,6 +1,6 @@
 import { Archive, ArchiveRestore } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { useWorkActions } from '../../hooks/use-approvals.ts';
+import { useWorkActions } from '../../hooks/use-work-actions.ts';
 import { toast, toastFailure } from '../../ui/announcer.tsx';
 import { ActionButton } from '../plans/action-button.tsx';
 

@@ -1,9 +1,9 @@
 import { ArchiveRestore, CheckCheck, SearchX, WifiOff } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { Link } from 'wouter';
 import { useConnection } from '../../hooks/use-approvals.ts';
 import { Button, buttonClass } from '../../ui/button.tsx';
 import { EmptyState, Loading } from '../../ui/empty-state.tsx';
+import { Link } from '../../ui/router.tsx';
 import type { FilteredQueue } from './use-queue-filter.ts';
 
 /** "All clear" is said only by a console that is in touch with its server. */

@@ -1,6 +1,5 @@
 import { ArrowLeft, CheckCheck, MessagesSquare } from 'lucide-react';
-import { lazy, type ReactElement, Suspense, useEffect, useRef } from 'react';
-import { Link } from 'wouter';
+import { type ReactElement, useEffect, useRef } from 'react';
 import { isOpenStatus, type PlanProjection } from '../../domain/plan.ts';
 import type { FailedTurn } from '../../domain/work.ts';
 import { useFollowedWork } from '../../hooks/use-followed-work.ts';
@@ -9,17 +8,20 @@ import { buttonClass, ICON_BUTTON } from '../../ui/button.tsx';
 import { EmptyState, Loading } from '../../ui/empty-state.tsx';
 import { ErrorBoundary } from '../../ui/error-boundary.tsx';
 import { Kbd } from '../../ui/kbd.tsx';
+import { lazy } from '../../ui/lazy.tsx';
+import { Link } from '../../ui/router.tsx';
 import { ScrollRegion } from '../../ui/scroll-region.tsx';
 import { THREE_PANES, useMedia } from '../../ui/use-media.ts';
 import { useSettled } from '../../ui/use-settled.ts';
 import { TriageContext } from '../plans/action-button.tsx';
 import { ContinueButton } from '../plans/continue-button.tsx';
-import { FailureAction, FailureNotice } from '../plans/failure-notice.tsx';
+import { FailureAction } from '../plans/failure-action.tsx';
+import { FailureNotice } from '../plans/failure-notice.tsx';
 import { PlanCard } from '../plans/plan-card.tsx';
 import { DismissButton } from './dismiss-button.tsx';
 import { itemRoute } from './item-route.ts';
 
-const SideConversation = lazy(() => import('./side-conversation.tsx'));
+const SideConversation = lazy(async () => (await import('./side-conversation.tsx')).SideConversation);
 
 const ARMING_MS = 500;
 // Stepping through the queue opens no conversation until the selection rests.
@@ -58,7 +60,7 @@ function FailedItem({ failure }: { failure: FailedTurn }): ReactElement {
   );
 }
 
-export default function ItemPane({ conversationId, itemId, onHandled }: ItemPaneProps): ReactElement {
+export function ItemPane({ conversationId, itemId, onHandled }: ItemPaneProps): ReactElement {
   const { work, isLoading } = useFollowedWork(conversationId, itemId);
   const plan = work.plans.find(({ key }) => key === itemId);
   const failure = work.failure?.key === itemId ? work.failure : undefined;
@@ -123,7 +125,7 @@ export default function ItemPane({ conversationId, itemId, onHandled }: ItemPane
       </div>
       {hasRoomBeside && (
         <aside aria-label="Conversation" className="flex w-[32%] max-w-xl shrink-0 flex-col border-l">
-          <Suspense>{isResting && <SideConversation conversationId={conversationId} />}</Suspense>
+          {isResting && <SideConversation conversationId={conversationId} />}
         </aside>
       )}
     </>

@@ -2,7 +2,7 @@ import { CircleAlert, CirclePause, Clock, Hand, LoaderCircle, type LucideIcon } 
 import { type ReactElement, useEffectEvent, useLayoutEffect, useMemo, useRef } from 'react';
 import { Virtualizer, type VirtualizerHandle } from 'virtua';
 import { QUEUE_KINDS, type QueueItem, type QueueKind } from '../../domain/queue.ts';
-import { useAgentTitles } from '../../hooks/use-directory.ts';
+import { useAgentTitles } from '../../hooks/use-agents.ts';
 import { QueueRow } from './queue-row.tsx';
 
 const GROUPS: Record<QueueKind, [string, LucideIcon]> = {

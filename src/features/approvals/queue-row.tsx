@@ -1,11 +1,11 @@
 import { memo, type ReactElement } from 'react';
-import { Link } from 'wouter';
 import { highestPriority, type PlanProjection } from '../../domain/plan.ts';
 import type { QueueItem } from '../../domain/queue.ts';
 import { toDate } from '../../domain/time.ts';
 import { useDecision } from '../../hooks/use-approvals.ts';
 import { Badge, StatusBadge } from '../../ui/badge.tsx';
 import { plural } from '../../ui/plural.ts';
+import { Link } from '../../ui/router.tsx';
 import { Age } from '../../ui/time.tsx';
 import { revealInvisible } from '../../ui/visible-text/reveal-invisible.ts';
 import { VisibleText } from '../../ui/visible-text/visible-text.tsx';

@@ -3,7 +3,7 @@ import { useConversationStore } from '../../hooks/use-conversation.ts';
 import { Chat } from '../chat/chat.tsx';
 import { ChatTitle } from '../chat/chat-title.tsx';
 
-export default function SideConversation({ conversationId }: { conversationId: string }): ReactElement {
+export function SideConversation({ conversationId }: { conversationId: string }): ReactElement {
   const store = useConversationStore({ id: conversationId });
   return (
     <>

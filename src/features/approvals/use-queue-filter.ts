@@ -1,7 +1,7 @@
 import { useMemo, useState } from 'react';
 import type { QueueItem } from '../../domain/queue.ts';
+import { useKnownAgents } from '../../hooks/use-agents.ts';
 import { useApprovals } from '../../hooks/use-approvals.ts';
-import { useAgents } from '../../hooks/use-directory.ts';
 import { matcherFor } from '../../ui/fields.tsx';
 
 export interface QueueFilter {
@@ -20,7 +20,7 @@ export interface FilteredQueue {
 
 export function useQueueFilter(): FilteredQueue {
   const queue = useApprovals();
-  const agents = useAgents().data;
+  const agents = useKnownAgents();
   const [filter, setWholeFilter] = useState<QueueFilter>({ text: '', agentName: '', showsDismissed: false });
   return useMemo(() => {
     const matches = matcherFor(filter.text);

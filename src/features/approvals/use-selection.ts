@@ -1,6 +1,6 @@
 import { useEffect, useLayoutEffect, useRef } from 'react';
-import { useLocation, useRoute } from 'wouter';
 import { needsPerson, type QueueItem } from '../../domain/queue.ts';
+import { navigate, useRoute } from '../../ui/router.tsx';
 import { TWO_PANES, useMedia } from '../../ui/use-media.ts';
 import { itemRoute } from './item-route.ts';
 
@@ -12,39 +12,39 @@ export interface Selection {
 }
 
 /** The selection is the URL. Nothing that arrives changes it, except that an empty pane takes the first item. */
-export function useSelection(items: readonly QueueItem[]): Selection {
-  const [, params] = useRoute('/approvals/:conversationId/:itemId');
-  const [, navigate] = useLocation();
+export function useSelection(items: readonly QueueItem[], hasPainted: boolean): Selection {
+  const [, conversationId, itemId] = useRoute();
+  const params = conversationId && itemId ? { conversationId, itemId } : undefined;
   const hasPane = useMedia(TWO_PANES);
   const select = (item: QueueItem | undefined): void => item && navigate(itemRoute(item), { replace: true });
 
-  const index = items.findIndex((item) => item.id === params?.itemId);
+  const index = items.findIndex((item) => item.id === itemId);
   // Where the selected item was, once it has left the list.
   const lastIndex = useRef(0);
   const latest = useRef<{ items: readonly QueueItem[]; itemId?: string }>({ items });
   useLayoutEffect(() => {
     if (index >= 0) lastIndex.current = index;
-    latest.current = { items, itemId: params?.itemId };
+    latest.current = { items, itemId };
     return () => {
       latest.current = { items: [] };
     };
   });
   useEffect(() => {
-    if (!params && hasPane) select(items[0]);
+    if (!params && hasPane && hasPainted) select(items[0]);
   });
 
   return {
-    selected: params ?? undefined,
+    selected: params,
     step(direction) {
       const from = index >= 0 ? index : params ? lastIndex.current - Math.max(direction, 0) : -1;
       select(items[Math.min(Math.max(from + direction, 0), items.length - 1)]);
     },
     // It runs after a round trip, so it goes by the order that the operator saw and by what is still waiting now.
     moveOn() {
-      if (latest.current.itemId !== params?.itemId) return;
+      if (latest.current.itemId !== itemId) return;
       const isWaiting = (item: QueueItem): boolean => needsPerson(item) && !(item.kind === 'approve' && item.plan.note);
       const waiting = new Map(latest.current.items.filter(isWaiting).map((item) => [item.id, item]));
-      waiting.delete(params?.itemId ?? '');
+      waiting.delete(itemId ?? '');
       const next = [...items.slice(index + 1), ...waiting.values()].find((item) => waiting.has(item.id));
       select(next);
     },

@@ -1,7 +1,8 @@
 import type { ReactElement } from 'react';
 import { agentNameOf } from '../../domain/paths.ts';
+import { useAgent } from '../../hooks/use-agents.ts';
 import { type Conversation, useConversation } from '../../hooks/use-conversation.ts';
-import { useAgent, usePeople } from '../../hooks/use-directory.ts';
+import { usePeople } from '../../hooks/use-directory.ts';
 import { VisibleText } from '../../ui/visible-text/visible-text.tsx';
 import { MODE_LABELS } from '../plans/wording.ts';
 

@@ -1,17 +1,20 @@
 import { CircleAlert, SearchX } from 'lucide-react';
 import { type ReactElement, type ReactNode, useCallback, useRef } from 'react';
-import { Link } from 'wouter';
 import { isTestConversation } from '../../domain/paths.ts';
 import { type Conversation, useConversation, useMarkAsRead } from '../../hooks/use-conversation.ts';
 import { Button, buttonClass } from '../../ui/button.tsx';
 import { EmptyState, Loading } from '../../ui/empty-state.tsx';
+import { useFirstPaint } from '../../ui/first-paint.ts';
+import { lazy } from '../../ui/lazy.tsx';
 import { Notice } from '../../ui/notice.tsx';
+import { Link } from '../../ui/router.tsx';
 import { TWO_PANES, useMedia } from '../../ui/use-media.ts';
 import { Composer, type ComposerHandle } from './composer.tsx';
 import { Timeline } from './timeline.tsx';
 import { COLUMN } from './timeline-row.tsx';
 import { useSpokenReplies } from './use-spoken-replies.ts';
-import { Welcome } from './welcome.tsx';
+
+const Welcome = lazy(async () => (await import('./welcome.tsx')).Welcome, <div className="flex-1" />);
 
 interface ChatProps {
   store: Conversation;
@@ -31,6 +34,7 @@ export function Chat({ store, participant, isBesideQueue = false }: ChatProps): 
   const composer = useRef<ComposerHandle>(null);
   const edit = useCallback((text: string) => composer.current?.insert(text), []);
   const hasKeyboard = useMedia(TWO_PANES);
+  useFirstPaint(!isLoading);
   useMarkAsRead(store);
   useSpokenReplies(store);
 

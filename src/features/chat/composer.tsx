@@ -1,14 +1,16 @@
 import { ArrowUp } from 'lucide-react';
 import { type ReactElement, type Ref, useEffect, useImperativeHandle, useRef, useState } from 'react';
 import { nodeName } from '../../domain/paths.ts';
-import type { PlanProjection } from '../../domain/plan.ts';
-import { useConnection, useWorkActions } from '../../hooks/use-approvals.ts';
+import { planAtStake } from '../../domain/plan.ts';
+import { useConnection } from '../../hooks/use-approvals.ts';
 import { type Conversation, useConversation } from '../../hooks/use-conversation.ts';
 import { useMessageDrafts } from '../../hooks/use-drafts.ts';
 import { toast } from '../../ui/announcer.tsx';
 import { isEnter } from '../../ui/fields.tsx';
-import { planAtStake, SendChoices } from './send-choices.tsx';
+import { lazy } from '../../ui/lazy.tsx';
 import { COLUMN } from './timeline-row.tsx';
+
+const SendChoices = lazy(async () => (await import('./send-choices.tsx')).SendChoices);
 
 export interface ComposerHandle {
   /** Adds to what is typed already. */
@@ -25,7 +27,6 @@ interface ComposerProps {
 
 export function Composer({ ref, store, newDraftKey, takesFocus }: ComposerProps): ReactElement {
   const drafts = useMessageDrafts();
-  const { decide } = useWorkActions();
   const field = useRef<HTMLTextAreaElement>(null);
   const draftKey = newDraftKey ?? nodeName(store.path);
   const [initialText] = useState(() => drafts.read(draftKey));
@@ -59,11 +60,10 @@ export function Composer({ ref, store, newDraftKey, takesFocus }: ComposerProps)
       toast(`Not sent. ${error.message}`);
     });
   };
-  const reject = async (pending: PlanProjection): Promise<void> => {
+  const reject = async (sendRejection: (feedback: string) => Promise<boolean>): Promise<void> => {
     const text = field.current?.value ?? '';
     closeChoices();
-    const outcome = await decide(pending, 'reject', { feedback: text.trim() });
-    if ((outcome?.state === 'accepted' || outcome?.state === 'confirmed') && field.current?.value === text) setText('');
+    if ((await sendRejection(text.trim())) && field.current?.value === text) setText('');
   };
   const submit = (): void => {
     if (!field.current?.value.trim()) return;
@@ -71,6 +71,9 @@ export function Composer({ ref, store, newDraftKey, takesFocus }: ComposerProps)
     else setSendWanted(true);
   };
 
+  useEffect(() => {
+    if (plan) SendChoices.preload().catch(() => undefined);
+  }, [plan]);
   const wasReady = useRef(isReady);
   useEffect(() => {
     // A send that waited for the load goes out. A question whose plan has since moved on is dropped, not answered.
@@ -88,7 +91,7 @@ export function Composer({ ref, store, newDraftKey, takesFocus }: ComposerProps)
   return (
     <div className={`${COLUMN} shrink-0 pt-1 pb-3`}>
       {isSendWanted && isReady && plan && (
-        <SendChoices plan={plan} onSend={send} onReject={() => reject(plan)} onCancel={closeChoices} />
+        <SendChoices plan={plan} onSend={send} onReject={reject} onCancel={closeChoices} />
       )}
       <div className="flex items-end gap-2 rounded-xl border border-edge bg-surface p-1.5 shadow-xs outline-accent has-[textarea:focus]:border-accent has-[textarea:focus]:outline-1">
         <textarea

@@ -1,14 +1,14 @@
 import type { ReactElement, ReactNode } from 'react';
 import type { ChatMessage, UnsentMessage } from '../../domain/message.ts';
+import { planAtStake } from '../../domain/plan.ts';
 import { STEP_PREFIX } from '../../domain/step-message.ts';
 import { toDate } from '../../domain/time.ts';
-import { useWorkActions } from '../../hooks/use-approvals.ts';
 import { useAuth } from '../../hooks/use-auth.ts';
 import { type Conversation, useConversation } from '../../hooks/use-conversation.ts';
+import { useWorkActions } from '../../hooks/use-work-actions.ts';
 import { Button } from '../../ui/button.tsx';
 import { formatMoment } from '../../ui/time.tsx';
 import { VisibleText } from '../../ui/visible-text/visible-text.tsx';
-import { planAtStake } from './send-choices.tsx';
 
 interface BubbleProps {
   text: string;

@@ -2,17 +2,10 @@ import type { ReactElement } from 'react';
 import { canDecide } from '../../domain/decision.ts';
 import type { PlanProjection } from '../../domain/plan.ts';
 import { useDecision } from '../../hooks/use-approvals.ts';
+import { useDecide } from '../../hooks/use-decide.ts';
 import { Button } from '../../ui/button.tsx';
 import { VisibleText } from '../../ui/visible-text/visible-text.tsx';
 import { ActionButton } from '../plans/action-button.tsx';
-
-/** The plan that a message would move. One sent while a step runs is queued, and starts the next step. */
-export function planAtStake(plans: readonly PlanProjection[]): PlanProjection | undefined {
-  return plans.findLast(
-    ({ requiresApproval, phase, mode }) =>
-      requiresApproval || phase?.name === 'paused' || (phase?.name === 'running' && mode === 'step_by_step'),
-  );
-}
 
 function consequence({ requiresApproval, phase }: PlanProjection): { warning: string; send: string } {
   if (requiresApproval) {
@@ -35,12 +28,14 @@ function consequence({ requiresApproval, phase }: PlanProjection): { warning: st
 interface SendChoicesProps {
   plan: PlanProjection;
   onSend: () => void;
-  onReject: () => void;
+  /** Calls back with the typed text. */
+  onReject: (sendRejection: (feedback: string) => Promise<boolean>) => void;
   onCancel: () => void;
 }
 
 export function SendChoices({ plan, onSend, onReject, onCancel }: SendChoicesProps): ReactElement {
   const { warning, send } = consequence(plan);
+  const { decide } = useDecide();
   const canReject = canDecide(plan, useDecision(plan));
   return (
     <fieldset
@@ -53,7 +48,10 @@ export function SendChoices({ plan, onSend, onReject, onCancel }: SendChoicesPro
       </p>
       <div className="flex flex-wrap gap-2">
         {canReject && (
-          <ActionButton variant="primary" onAct={() => void onReject()}>
+          <ActionButton
+            variant="primary"
+            onAct={() => void onReject((feedback) => decide(plan, 'reject', { feedback }))}
+          >
             Reject the plan with this feedback
           </ActionButton>
         )}

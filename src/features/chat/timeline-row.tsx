@@ -1,19 +1,28 @@
 import { ListChecks } from 'lucide-react';
 import { memo, type ReactElement } from 'react';
-import { Link } from 'wouter';
 import type { PlanProjection } from '../../domain/plan.ts';
 import type { TimelineRow } from '../../domain/timeline.ts';
 import type { Conversation } from '../../hooks/use-conversation.ts';
 import { StatusBadge } from '../../ui/badge.tsx';
 import { ErrorBoundary } from '../../ui/error-boundary.tsx';
+import { lazy } from '../../ui/lazy.tsx';
 import { Notice } from '../../ui/notice.tsx';
+import { Link } from '../../ui/router.tsx';
 import { VisibleText } from '../../ui/visible-text/visible-text.tsx';
-import { ToolCallRow } from '../activity/tool-call-row.tsx';
 import { itemRoute } from '../approvals/item-route.ts';
-import { PlanCard } from '../plans/plan-card.tsx';
 import { planStatus } from '../plans/wording.ts';
 import { Answer, Thought } from './agent-text.tsx';
 import { PersonMessage, UnsentBubble } from './person-message.tsx';
+
+// Many conversations have neither.
+const PlanCard = lazy(
+  async () => (await import('../plans/plan-card.tsx')).PlanCard,
+  <div className="h-80 rounded-xl border" />,
+);
+const ToolCallRow = lazy(
+  async () => (await import('../activity/tool-call-row.tsx')).ToolCallRow,
+  <div className="h-9.5 rounded-lg border" />,
+);
 
 export const COLUMN = 'mx-auto w-full max-w-3xl px-4';
 

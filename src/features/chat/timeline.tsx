@@ -4,10 +4,13 @@ import { Virtualizer } from 'virtua';
 import type { TimelineRow } from '../../domain/timeline.ts';
 import { useConversation } from '../../hooks/use-conversation.ts';
 import { Button } from '../../ui/button.tsx';
+import { useFirstPaint } from '../../ui/first-paint.ts';
+import { lazy } from '../../ui/lazy.tsx';
 import { ScrollRegion } from '../../ui/scroll-region.tsx';
 import { COLUMN, Row, type RowContext } from './timeline-row.tsx';
-import { TurnFooter } from './turn-footer.tsx';
 import { useFollowBottom } from './use-follow-bottom.ts';
+
+const TurnFooter = lazy(async () => (await import('./turn-footer.tsx')).TurnFooter);
 
 const LOAD_OLDER_WITHIN_PX = 800;
 
@@ -28,6 +31,7 @@ export function Timeline(context: RowContext): ReactElement {
     store,
     ({ unsent }) => unsent.findLast(({ state }) => state === 'sending')?.clientId,
   );
+  const hasPainted = useFirstPaint(true);
   const scroller = useRef<HTMLElement>(null);
   const { isFollowing, follow } = useFollowBottom(scroller);
   const changedAtStart = useChangedAtStart(rows);
@@ -61,7 +65,7 @@ export function Timeline(context: RowContext): ReactElement {
           {(row) => <Row key={row.key} row={row} {...context} />}
         </Virtualizer>
         <div tabIndex={-1} className={`${COLUMN} min-h-12 space-y-2 pt-1.5 pb-3 outline-none`}>
-          <TurnFooter store={store} isBesideQueue={context.isBesideQueue} />
+          {hasPainted && <TurnFooter store={store} isBesideQueue={context.isBesideQueue} />}
         </div>
       </ScrollRegion>
       {isLoadingOlder && (

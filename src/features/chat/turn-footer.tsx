@@ -1,18 +1,20 @@
 import { EyeOff, LoaderCircle, Square, WifiOff } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { Link } from 'wouter';
 import { isStepPauseReason } from '../../domain/message.ts';
 import { isTestConversation } from '../../domain/paths.ts';
 import type { PlanProjection } from '../../domain/plan.ts';
 import { useConnection } from '../../hooks/use-approvals.ts';
-import { type Conversation, useConversation, useStopAgent } from '../../hooks/use-conversation.ts';
+import { type Conversation, useConversation } from '../../hooks/use-conversation.ts';
+import { useStopAgent } from '../../hooks/use-stop-agent.ts';
 import { toastFailure } from '../../ui/announcer.tsx';
 import { Button, buttonClass } from '../../ui/button.tsx';
 import { Notice } from '../../ui/notice.tsx';
+import { Link } from '../../ui/router.tsx';
 import { VisibleText } from '../../ui/visible-text/visible-text.tsx';
 import { itemRoute } from '../approvals/item-route.ts';
 import { ContinueButton } from '../plans/continue-button.tsx';
-import { FailureAction, FailureNotice } from '../plans/failure-notice.tsx';
+import { FailureAction } from '../plans/failure-action.tsx';
+import { FailureNotice } from '../plans/failure-notice.tsx';
 import { noActivitySince } from '../plans/no-activity.tsx';
 
 function Working({ store }: { store: Conversation }): ReactElement {

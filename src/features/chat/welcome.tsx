@@ -1,7 +1,8 @@
 import { Bot, UserRound } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { agentNameOf } from '../../domain/paths.ts';
-import { useAgents, useTools } from '../../hooks/use-directory.ts';
+import { useKnownAgents } from '../../hooks/use-agents.ts';
+import { useTools } from '../../hooks/use-directory.ts';
 import { Button } from '../../ui/button.tsx';
 import { EmptyState } from '../../ui/empty-state.tsx';
 import { Notice } from '../../ui/notice.tsx';
@@ -16,7 +17,7 @@ export function Welcome({
   onPrompt: (text: string) => void;
 }): ReactElement {
   const name = agentNameOf(participant);
-  const agents = useAgents().data ?? [];
+  const agents = useKnownAgents() ?? [];
   const agent = agents.find((candidate) => candidate.name === name);
   const missing = useTools(agent).data?.filter((tool) => tool.isMissing) ?? [];
   return (

@@ -1,19 +1,18 @@
 import { Bot } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
-import { Link, useLocation } from 'wouter';
-import { useAgents } from '../../hooks/use-directory.ts';
+import { useAgentList } from '../../hooks/use-directory.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Loading } from '../../ui/empty-state.tsx';
 import { FIELD } from '../../ui/fields.tsx';
 import { Notice } from '../../ui/notice.tsx';
+import { Link, navigate } from '../../ui/router.tsx';
 import { MODE_LABELS } from '../plans/wording.ts';
 
 export const CHOICE = 'flex items-start gap-3 rounded-lg border p-3 hover:bg-sunken';
 
 function AgentByName({ route }: { route: string }): ReactElement {
   const [name, setName] = useState('');
-  const [, navigate] = useLocation();
   return (
     <form
       className="space-y-2"
@@ -43,7 +42,7 @@ function AgentByName({ route }: { route: string }): ReactElement {
 
 /** Links to `<route>/<agent name>` for each agent. */
 export function AgentPicker({ route }: { route: '/new' | '/test' }): ReactNode {
-  const { data: agents, error, refetch } = useAgents();
+  const { data: agents, error, refetch } = useAgentList();
   if (!agents && error) {
     return (
       <Notice

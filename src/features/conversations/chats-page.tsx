@@ -1,12 +1,15 @@
 import { type ReactElement, useEffect } from 'react';
-import { useLocation } from 'wouter';
 import { agentPath } from '../../domain/paths.ts';
 import { type ConversationAddress, useConversation, useConversationStore } from '../../hooks/use-conversation.ts';
+import { lazy } from '../../ui/lazy.tsx';
+import { navigate, useRoute } from '../../ui/router.tsx';
 import { Chat } from '../chat/chat.tsx';
 import { ChatTitle } from '../chat/chat-title.tsx';
+import { BackToChats } from './back-to-chats.tsx';
 import { ConversationList } from './conversation-list.tsx';
 import { ConversationMenu } from './conversation-menu.tsx';
-import { BackToChats, StartChat } from './start-chat.tsx';
+
+const StartChat = lazy(async () => (await import('./start-chat.tsx')).StartChat);
 
 function addressOf(kind: string | undefined, name: string | undefined): ConversationAddress | undefined {
   if (!name || kind === 'chats') return undefined;
@@ -17,11 +20,10 @@ function OpenChat({ address }: { address: ConversationAddress }): ReactElement {
   const store = useConversationStore(address);
   const conversation = useConversation(store, (snapshot) => snapshot.conversation);
   const participant = 'participant' in address ? address.participant : undefined;
-  const [, navigate] = useLocation();
   const createdId = participant && conversation?.id;
   useEffect(() => {
     if (createdId) navigate(`/chat/${createdId}`, { replace: true });
-  }, [createdId, navigate]);
+  }, [createdId]);
   return (
     <div className="flex min-w-0 flex-1 flex-col">
       <div className="flex h-12 shrink-0 items-center gap-1 border-b px-2 md:pl-4">
@@ -35,8 +37,8 @@ function OpenChat({ address }: { address: ConversationAddress }): ReactElement {
 }
 
 /** Serves `/chats`, `/chat/<id>`, `/new`, `/new/<agent>` and `/message/<user id>`. */
-export default function ChatsPage(): ReactElement {
-  const [, kind, name] = useLocation()[0].split('/');
+export function ChatsPage(): ReactElement {
+  const [kind, name] = useRoute();
   const address = addressOf(kind, name);
   const isList = kind === 'chats';
   return (

@@ -1,17 +1,17 @@
 import { CircleAlert, MessagesSquare, SearchX, SquarePen } from 'lucide-react';
 import { memo, type ReactElement, type ReactNode, useMemo, useState } from 'react';
 import { Virtualizer } from 'virtua';
-import { Link } from 'wouter';
 import type { ConversationListItem } from '../../domain/conversation.ts';
 import { agentNameOf, isTestConversation } from '../../domain/paths.ts';
 import { needsPerson } from '../../domain/queue.ts';
+import { useKnownAgents } from '../../hooks/use-agents.ts';
 import { useApprovals } from '../../hooks/use-approvals.ts';
 import { useConversationList } from '../../hooks/use-conversation-list.ts';
-import { useAgents } from '../../hooks/use-directory.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Button, buttonClass } from '../../ui/button.tsx';
 import { EmptyState, Loading } from '../../ui/empty-state.tsx';
 import { matcherFor, SearchField } from '../../ui/fields.tsx';
+import { Link } from '../../ui/router.tsx';
 import { Age } from '../../ui/time.tsx';
 import { VisibleText } from '../../ui/visible-text/visible-text.tsx';
 
@@ -60,7 +60,7 @@ const Row = memo(function Row({ conversation, name, isSelected, needsYou }: RowP
 
 export function ConversationList({ selectedId }: { selectedId: string | undefined }): ReactElement {
   const { conversations, isLoading, error, reload } = useConversationList();
-  const agents = useAgents().data;
+  const agents = useKnownAgents();
   const queue = useApprovals();
   const [search, setSearch] = useState('');
   const waiting = useMemo(() => new Set(queue.filter(needsPerson).map((item) => item.conversationPath)), [queue]);

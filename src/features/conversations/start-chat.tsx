@@ -1,22 +1,14 @@
-import { ArrowLeft, UserRound } from 'lucide-react';
+import { UserRound } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { Link } from 'wouter';
 import { usePeople } from '../../hooks/use-directory.ts';
-import { ICON_BUTTON } from '../../ui/button.tsx';
 import { matcherFor, SearchField } from '../../ui/fields.tsx';
+import { Link } from '../../ui/router.tsx';
 import { ScrollRegion } from '../../ui/scroll-region.tsx';
 import { VisibleText } from '../../ui/visible-text/visible-text.tsx';
 import { AgentPicker, CHOICE } from './agent-picker.tsx';
+import { BackToChats } from './back-to-chats.tsx';
 
 const PEOPLE_SHOWN = 8;
-
-export function BackToChats(): ReactElement {
-  return (
-    <Link href="/chats" aria-label="Back to the chats" className={`${ICON_BUTTON} md:hidden`}>
-      <ArrowLeft size={16} />
-    </Link>
-  );
-}
 
 function PersonPicker(): ReactElement {
   const { data: people = [], error, isPending } = usePeople();

@@ -11,13 +11,13 @@ import {
   X,
 } from 'lucide-react';
 import { memo, type ReactElement, useState } from 'react';
-import { Link } from 'wouter';
 import { type LogEntry, OUTCOME_LABELS, type Outcome } from '../../domain/decision-log.ts';
 import { nodeName } from '../../domain/paths.ts';
 import { toDate } from '../../domain/time.ts';
 import { Badge, type Tone } from '../../ui/badge.tsx';
 import { buttonClass } from '../../ui/button.tsx';
 import { plural } from '../../ui/plural.ts';
+import { Link } from '../../ui/router.tsx';
 import { formatMoment } from '../../ui/time.tsx';
 import { VisibleText } from '../../ui/visible-text/visible-text.tsx';
 

@@ -2,8 +2,8 @@ import { CircleAlert, Download, ScrollText, SearchX } from 'lucide-react';
 import { type ReactElement, type ReactNode, useMemo, useState } from 'react';
 import { Virtualizer } from 'virtua';
 import { type LogEntry, OUTCOME_LABELS } from '../../domain/decision-log.ts';
+import { useAgentTitles } from '../../hooks/use-agents.ts';
 import { useDecisionLog } from '../../hooks/use-decision-log.ts';
-import { useAgentTitles } from '../../hooks/use-directory.ts';
 import { Button } from '../../ui/button.tsx';
 import { download } from '../../ui/download.ts';
 import { EmptyState, Loading } from '../../ui/empty-state.tsx';
@@ -27,7 +27,7 @@ const ACTIONS = [
 const textOf = ({ title, feedback, decidedBy, agentName, tasks }: LogEntry): string =>
   [title, feedback, decidedBy, agentName, ...tasks.map((task) => task.title)].join('\n');
 
-export default function DecisionsPage(): ReactElement {
+export function DecisionsPage(): ReactElement {
   const [filter, setFilter] = useState({ days: '30', text: '', agentName: '', action: '', outcome: '' });
   const set = (name: keyof typeof filter) => (value: string) => setFilter({ ...filter, [name]: value });
   const { data: log, error, refetch } = useDecisionLog(Number(filter.days) || undefined);

@@ -2,7 +2,7 @@ import { StepForward } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { PlanProjection, PlanTask } from '../../domain/plan.ts';
 import { STEP_PREFIX } from '../../domain/step-message.ts';
-import { useUnsent, useWorkActions } from '../../hooks/use-approvals.ts';
+import { useUnsent, useWorkActions } from '../../hooks/use-work-actions.ts';
 import { Notice } from '../../ui/notice.tsx';
 import { VisibleText } from '../../ui/visible-text/visible-text.tsx';
 import { ActionButton } from './action-button.tsx';

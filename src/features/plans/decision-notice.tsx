@@ -2,7 +2,7 @@ import type { ReactElement } from 'react';
 import type { Decision } from '../../domain/decision.ts';
 import type { PlanProjection } from '../../domain/plan.ts';
 import { toDate } from '../../domain/time.ts';
-import { useWorkActions } from '../../hooks/use-approvals.ts';
+import { useDecide } from '../../hooks/use-decide.ts';
 import { StatusBadge } from '../../ui/badge.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Notice } from '../../ui/notice.tsx';
@@ -23,7 +23,7 @@ function whatHappened(plan: PlanProjection, cause: Extract<Decision, { state: 's
 
 /** Where a decision stands. It says "Approved" only when the stored card does. */
 export function DecisionNotice({ plan, decision }: { plan: PlanProjection; decision: Decision }): ReactElement {
-  const { retryDecision } = useWorkActions();
+  const { retryDecision } = useDecide();
   const noun = NOUNS[decision.action];
   const status = decisionStatus(decision);
   switch (decision.state) {

@@ -4,7 +4,7 @@ import { canDecide, type Decision } from '../../domain/decision.ts';
 import { NO_FEEDBACK } from '../../domain/feedback.ts';
 import type { PlanAction } from '../../domain/note.ts';
 import type { PlanProjection } from '../../domain/plan.ts';
-import { useWorkActions } from '../../hooks/use-approvals.ts';
+import { useDecide } from '../../hooks/use-decide.ts';
 import { announce } from '../../ui/announcer.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Notice } from '../../ui/notice.tsx';
@@ -21,14 +21,12 @@ interface PlanActionsProps {
 }
 
 export function PlanActions({ plan, decision, rejection }: PlanActionsProps): ReactElement {
-  const { decide } = useWorkActions();
+  const { decide } = useDecide();
   const { form, setForm, feedback, setFeedback, text } = rejection;
   const isOpen = canDecide(plan, decision);
 
   const send = async (action: PlanAction, closes?: boolean): Promise<boolean> => {
-    const outcome = await decide(plan, action, action === 'reject' ? { feedback: text, closes } : undefined);
-    const isOut = outcome?.state === 'accepted' || outcome?.state === 'confirmed';
-    if (!isOut) return false;
+    if (!(await decide(plan, action, action === 'reject' ? { feedback: text, closes } : undefined))) return false;
     announce(action === 'approve' ? 'Approval sent' : 'Rejection sent');
     // The card may be gone from the screen before the plan shows the outcome; the note holds the text now.
     setFeedback(NO_FEEDBACK);

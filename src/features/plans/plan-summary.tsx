@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { PlanProjection } from '../../domain/plan.ts';
-import { useAgentTitles } from '../../hooks/use-directory.ts';
+import { useAgentTitles } from '../../hooks/use-agents.ts';
 import { StatusBadge } from '../../ui/badge.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { plural } from '../../ui/plural.ts';

@@ -1,6 +1,6 @@
 import { type KeyboardEvent, type ReactElement, useId, useState } from 'react';
+import { useAgent } from '../../hooks/use-agents.ts';
 import type { Conversation } from '../../hooks/use-conversation.ts';
-import { useAgent } from '../../hooks/use-directory.ts';
 import { useEventLog } from '../../hooks/use-inspector.ts';
 import { ScrollRegion } from '../../ui/scroll-region.tsx';
 import { AgentTab } from './agent-tab.tsx';

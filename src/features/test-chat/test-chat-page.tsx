@@ -1,15 +1,15 @@
 import { Download, FlaskConical, PanelRight, Repeat, RotateCcw, TriangleAlert } from 'lucide-react';
 import { type ReactElement, useEffect, useState } from 'react';
-import { useLocation } from 'wouter';
 import { agentPath } from '../../domain/paths.ts';
+import { useAgent } from '../../hooks/use-agents.ts';
 import { useAuth } from '../../hooks/use-auth.ts';
 import { useConversation, useConversationStore } from '../../hooks/use-conversation.ts';
-import { useAgent } from '../../hooks/use-directory.ts';
 import { useTestActions } from '../../hooks/use-inspector.ts';
 import { toastFailure } from '../../ui/announcer.tsx';
 import { Button } from '../../ui/button.tsx';
 import { download } from '../../ui/download.ts';
 import { plural } from '../../ui/plural.ts';
+import { navigate, useRoute } from '../../ui/router.tsx';
 import { ScrollRegion } from '../../ui/scroll-region.tsx';
 import { Chat } from '../chat/chat.tsx';
 import { ChatTitle } from '../chat/chat-title.tsx';
@@ -40,11 +40,10 @@ function TestChat({ agentName, id }: { agentName: string; id: string | undefined
   const { readPrompts, record } = useTestActions();
   const rerun = useRerun(store);
   const [showsInspector, setShowsInspector] = useState(false);
-  const [, navigate] = useLocation();
   const route = `/test/${agentName}`;
   useEffect(() => {
     if (!id && createdId) navigate(`${route}/${createdId}`, { replace: true });
-  }, [id, createdId, route, navigate]);
+  }, [id, createdId, route]);
 
   const runAgain = async (): Promise<void> => {
     rerun.start(await readPrompts(store));
@@ -113,8 +112,8 @@ function TestChat({ agentName, id }: { agentName: string; id: string | undefined
 }
 
 /** Serves `/test`, `/test/<agent>` and `/test/<agent>/<conversation id>`. */
-export default function TestChatPage(): ReactElement {
-  const [, , agentName, id] = useLocation()[0].split('/');
+export function TestChatPage(): ReactElement {
+  const [, agentName, id] = useRoute();
   if (agentName) return <TestChat key={agentName} agentName={agentName} id={id} />;
   return (
     <ScrollRegion label="Agents" className="flex-1">

@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react';
+import { planAtStake } from '../../domain/plan.ts';
 import { awaitsDelivery } from '../../domain/work.ts';
 import { type Conversation, useConversation } from '../../hooks/use-conversation.ts';
-import { planAtStake } from '../chat/send-choices.tsx';
 
 export interface Rerun {
   remaining: number;

@@ -11,12 +11,15 @@ const INLINE_SYNTAX = /[\\`*_~[<@]|:\/\/|www\.| \n|\n\s/i;
 /** Gives up on nesting and emphasis that no writer uses, long before it costs time or the stack. */
 class ShallowLexer extends Lexer {
   private depth = 0;
+  links: Links = {};
 
   override blockTokens(source: string, tokens?: Token[], clipped?: boolean): TokensList {
     return this.descend(() => super.blockTokens(source, tokens, clipped) as TokensList);
   }
 
   override inlineTokens(source: string, tokens?: Token[]): Token[] {
+    // Only now, as the block pass drops a definition that it knows already.
+    if (this.depth === 0) Object.assign(this.tokens.links, this.links);
     if (source.length > MAX_MARKERS && source.split(/[*_~]+/).length > MAX_MARKERS) {
       throw new RangeError('A paragraph has too many emphasis markers.');
     }
@@ -37,7 +40,7 @@ class ShallowLexer extends Lexer {
 function lexOrKeep(source: string, links: Links, lex: (lexer: Lexer) => Token[]): MarkedToken[] {
   // Line breaks are kept by the stylesheet, so they need no tokens.
   const lexer = new ShallowLexer({ gfm: true });
-  Object.assign(lexer.tokens.links, links);
+  lexer.links = links;
   try {
     return lex(lexer) as MarkedToken[];
   } catch {
