@@ -1,7 +1,6 @@
 import { WebSocket } from 'ws';
 import type { ChatEvent } from '../../../src/domain/chat-event.ts';
 import type { NoteBody } from '../../../src/domain/note.ts';
-import { DEMO_ACCOUNT } from '../../../src/mock/index.ts';
 import { randomUuid } from '../../../src/raisin/client.ts';
 import { parseConfig } from '../../../src/raisin/config.ts';
 import { DEFAULT_TIMINGS } from '../../../src/raisin/timings.ts';
@@ -29,13 +28,14 @@ async function connect(address: string): Promise<Database> {
     newId: randomUuid,
     timings: DEFAULT_TIMINGS,
   });
-  await session.signIn(DEMO_ACCOUNT);
+  if (!config.capabilities.demoLogin) throw new Error('The server offers no demo account.');
+  await session.signIn(config.capabilities.demoLogin);
   const { user } = session.state.getState();
   if (!user) throw new Error('Signing in gave no user.');
   return new Database(session, user);
 }
 
-/** Microseconds from a parsed chunk to a published snapshot, with every message loaded and no batching. */
+/** Microseconds of CPU time from a parsed chunk to a published snapshot, with every message loaded and no batching. */
 async function chunkCost({ url, path, size }: { url: string; path: string; size: number }): Promise<number> {
   const database = await connect(url);
   const { conversations } = database;
@@ -56,9 +56,10 @@ async function chunkCost({ url, path, size }: { url: string; path: string; size:
   const costs: number[] = [];
   for (let batch = 0; batch < BATCHES; batch++) {
     const event: ChatEvent = { type: 'text_chunk', text: 'word', at: database.serverNow() + 5e6, timestamp: '' };
-    const start = performance.now();
+    const start = process.cpuUsage();
     for (let chunk = 0; chunk < BATCH_SIZE; chunk++) await deliver?.(event);
-    costs.push(((performance.now() - start) * 1000) / BATCH_SIZE);
+    const { user, system } = process.cpuUsage(start);
+    costs.push((user + system) / BATCH_SIZE);
   }
   const loaded = store.getSnapshot().messages.length;
   store.destroy();

@@ -3,7 +3,7 @@ import type { Page } from '@playwright/test';
 /** What must be on screen for a measurement to end. */
 export interface Sight {
   selector: string;
-  /** The text that holds this is what must be in the viewport. */
+  /** What must be in the viewport: the text that holds this, or else the first element. */
   text?: string;
 }
 
@@ -26,7 +26,8 @@ export const byTestId = (id: string): string => `[data-testid="${id}"]`;
 /** Runs in the page. The clock starts at the next click or key, or at navigation. */
 function watch({ selector, text, from }: Sight & { from: 'input' | 'navigation' }): void {
   function find(): Range | undefined {
-    const element = [...document.querySelectorAll(selector)].findLast((one) => one.textContent.includes(text ?? ''));
+    const all = [...document.querySelectorAll(selector)];
+ const element = text ? all.findLast((one) => one.textContent.includes(text)) : all[0];
     if (!element) return undefined;
     const range = new Range();
     range.selectNode(element);
