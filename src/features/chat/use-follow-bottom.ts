@@ -31,12 +31,13 @@ export function useFollowBottom(scroller: RefObject<HTMLElement | null>): { isFo
     // The virtualiser sets its height from inside its own ResizeObserver, too late for another in the same frame.
     const heights = new MutationObserver(pin);
     heights.observe(element.firstElementChild ?? element, { attributeFilter: ['style'] });
-    element.addEventListener('scroll', onScroll, { passive: true });
+    // Ahead of the virtualiser's listener, whose render would pin the view again before the move was seen.
+    element.addEventListener('scroll', onScroll, { passive: true, capture: true });
     pin();
     return () => {
       resizes.disconnect();
       heights.disconnect();
-      element.removeEventListener('scroll', onScroll);
+      element.removeEventListener('scroll', onScroll, { capture: true });
     };
   }, [scroller, pin]);
 

@@ -1,5 +1,6 @@
 import { Check, X } from 'lucide-react';
-import type { ReactElement } from 'react';
+import { type ReactElement, useRef } from 'react';
+import { flushSync } from 'react-dom';
 import { canDecide, type Decision } from '../../domain/decision.ts';
 import { NO_FEEDBACK } from '../../domain/feedback.ts';
 import type { PlanAction } from '../../domain/note.ts';
@@ -24,6 +25,11 @@ export function PlanActions({ plan, decision, rejection }: PlanActionsProps): Re
   const { decide } = useDecide();
   const { form, setForm, feedback, setFeedback, text } = rejection;
   const isOpen = canDecide(plan, decision);
+  const rejectButton = useRef<HTMLButtonElement>(null);
+  const closeForm = (): void => {
+    flushSync(() => setForm('closed'));
+    rejectButton.current?.focus();
+  };
 
   const send = async (action: PlanAction, closes?: boolean): Promise<boolean> => {
     if (!(await decide(plan, action, action === 'reject' ? { feedback: text, closes } : undefined))) return false;
@@ -50,7 +56,7 @@ export function PlanActions({ plan, decision, rejection }: PlanActionsProps): Re
           takesFocus={form === 'opened'}
           onChange={setFeedback}
           onReject={(closes) => send('reject', closes)}
-          onCancel={() => setForm('closed')}
+          onCancel={closeForm}
         />
       )}
       {isOpen && form === 'closed' && (
@@ -65,7 +71,13 @@ export function PlanActions({ plan, decision, rejection }: PlanActionsProps): Re
           >
             {approveLabel(plan)}
           </ActionButton>
-          <ActionButton icon={X} shortcut="r" data-testid="plan-reject" onAct={() => void setForm('opened')}>
+          <ActionButton
+            ref={rejectButton}
+            icon={X}
+            shortcut="r"
+            data-testid="plan-reject"
+            onAct={() => void setForm('opened')}
+          >
             Reject…
           </ActionButton>
         </div>
