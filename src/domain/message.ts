@@ -50,9 +50,14 @@ export interface UnsentMessage {
   after: Instant;
 }
 
+export const isOnItsWay = (message: UnsentMessage): boolean => message.problem === undefined;
 export const isAnswer = (message: ChatMessage): boolean => message.kind === 'text' && message.role === 'assistant';
 export const isUserText = (message: ChatMessage): boolean => message.kind === 'text' && message.role === 'user';
 export const isCard = (message: ChatMessage): message is CardMessage => message.kind === 'plan';
+
+/** It cannot be offered for approval, but it must not be missing from the queue. */
+export const isUnreadablePlan = ({ kind, messageType }: ChatMessage): boolean =>
+  kind === 'unreadable' && messageType === 'ai_plan';
 
 export function isFailureReason(finishReason: string | undefined): boolean {
   return finishReason === 'error' || finishReason === 'budget_exceeded';

@@ -1,4 +1,4 @@
-import { type ChatMessage, isAnswer, isCard, isUserText } from './message.ts';
+import { type ChatMessage, isAnswer, isCard, isUnreadablePlan, isUserText } from './message.ts';
 import type { PlanProjection } from './plan.ts';
 import { tookEffect } from './project-plans.ts';
 import type { Instant } from './time.ts';
@@ -45,6 +45,7 @@ export function projectTurn(
   const signals = messages.flatMap((message): TurnSignal[] => {
     if (isAnswer(message)) return [{ at: message.writtenAt, endReason: message.finishReason ?? 'stop' }];
     if (isUserText(message) || message.kind === 'task-update') return [{ at: message.writtenAt }];
+    if (isUnreadablePlan(message)) return [{ at: message.writtenAt, endReason: 'error' }];
     const plan = isCard(message) ? plansByCard.get(message.id) : undefined;
     return plan ? planSignals(plan, message) : [];
   });

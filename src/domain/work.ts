@@ -1,4 +1,12 @@
-import { type ChatMessage, isAnswer, isCard, isFailureReason, isStepPauseReason, isUserText } from './message.ts';
+import {
+  type ChatMessage,
+  isAnswer,
+  isCard,
+  isFailureReason,
+  isStepPauseReason,
+  isUnreadablePlan,
+  isUserText,
+} from './message.ts';
 import { latestDismissal } from './note.ts';
 import { agentNameOf } from './paths.ts';
 import { isOpenStatus, type PlanProjection } from './plan.ts';
@@ -26,18 +34,22 @@ export interface ConversationWork {
   failure?: FailedTurn;
 }
 
+/** A failure's reason, beside the server's finish reasons. */
+export const UNREADABLE_PLAN = 'unreadable_plan';
+
 export const NO_WORK: ConversationWork = { plans: [], turn: NO_TURN };
 
 function failureOf({ messages, notes }: PlanSources, turn: TurnState): FailedTurn | undefined {
-  const last = messages.findLast((message) => message.kind === 'text' || isCard(message));
-  if (!last?.finishReason || !isAnswer(last) || !isFailureReason(last.finishReason)) return undefined;
-  if (turn.activeAt > last.writtenAt) return undefined;
+  const last = messages.findLast((message) => message.kind === 'text' || isCard(message) || isUnreadablePlan(message));
+  if (!last || turn.activeAt > last.writtenAt) return undefined;
+  const hasFailed = isAnswer(last) && isFailureReason(last.finishReason);
+  if (!hasFailed && !isUnreadablePlan(last)) return undefined;
   return {
     key: last.id,
     conversationPath: last.conversationPath,
     agentName: agentNameOf(last.senderId),
-    reason: last.finishReason,
-    text: last.content,
+    reason: (hasFailed && last.finishReason) || UNREADABLE_PLAN,
+    text: last.kind === 'unreadable' ? `The server holds ${last.problem}.` : last.content,
     at: last.writtenAt,
     isDismissed: latestDismissal(notes, last.id)?.isDismissed ?? false,
   };
@@ -64,7 +76,7 @@ export function messagesThatMatter(messages: readonly ChatMessage[]): readonly C
   const seenSinceCard = new Set<string>();
   const matters = (message: ChatMessage): boolean => {
     if (isCard(message)) seenSinceCard.clear();
-    if (isCard(message) || message.kind === 'task-update') return true;
+    if (isCard(message) || isUnreadablePlan(message) || message.kind === 'task-update') return true;
     if (!isAnswer(message) && !isUserText(message)) return false;
     const isLatestOfRole = !seenSinceCard.has(message.role);
     seenSinceCard.add(message.role);

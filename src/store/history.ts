@@ -1,3 +1,4 @@
+import type { LiveTurn } from '../domain/live-turn.ts';
 import type { ChatMessage } from '../domain/message.ts';
 import { agentConversationPath } from '../domain/paths.ts';
 import { type Instant, SECOND } from '../domain/time.ts';
@@ -39,6 +40,10 @@ export class History {
   add(messages: readonly ChatMessage[]): void {
     const inWindow = messages.filter(({ storedAt }) => storedAt >= this.from);
     if (inWindow.length > 0) this.transcript = withMessages(this.transcript, inWindow);
+  }
+
+  editLive(edit: (live: LiveTurn) => LiveTurn): void {
+    this.transcript = { ...this.transcript, live: edit(this.transcript.live) };
   }
 
   async loadNewest(): Promise<void> {

@@ -3,12 +3,23 @@ import { agentConversationPath, agentNameOf } from '../domain/paths.ts';
 import { isOpenStatus } from '../domain/plan.ts';
 import type { Instant } from '../domain/time.ts';
 import { isRunning } from '../domain/turn.ts';
+import type { Cursors } from '../raisin/cursors.ts';
 import type { OpenCard } from '../raisin/inbox.ts';
 import { beginRead } from './advance-cursor.ts';
 import type { Database } from './database.ts';
 import { type Findings, groupByConversation } from './plan-index.ts';
 
 const isOpenCard = (message: ChatMessage): boolean => isCard(message) && isOpenStatus(message.card.status);
+
+/** What to read of one conversation: for each kind of row, the time after which it is wanted. */
+interface ConversationRead {
+  path: string;
+  messages?: Instant;
+  cards?: Instant;
+  notes?: Instant;
+  /** Those of these that the read of cards does not bring have been deleted. */
+  openCards: ChatMessage[];
+}
 
 /** Decides what to read so that the cost follows the open work, never the history. */
 export class WorkReader {
@@ -27,24 +38,20 @@ export class WorkReader {
       conversations.inbox.openCards(),
       conversations.inbox.recentFailures(),
     ]);
-    const [failed, openByConversation] = [await this.#currentFailures(failures), groupByConversation(openCards)];
-    const paths = new Set([
-      ...plans.trackedPaths(),
-      ...openByConversation.keys(),
-      ...failed.map((m) => m.conversationPath),
-    ]);
-    const startsAt = new Map(
-      [...groupByConversation<ChatMessage | OpenCard>([...openCards, ...failed])].map(([path, rows]) => [
-        path,
-        Math.min(...rows.map((row) => row.storedAt)) - 1,
-      ]),
+    const openByPath = groupByConversation(openCards);
+    const startsAt = new Map<string, Instant>();
+    for (const { conversationPath, storedAt } of [...openCards, ...(await this.#currentFailures(failures))]) {
+      startsAt.set(conversationPath, Math.min(storedAt - 1, startsAt.get(conversationPath) ?? Infinity));
+    }
+    const paths = [...new Set([...plans.trackedPaths(), ...startsAt.keys()])];
+    await this.#read(
+      paths.map((path) => this.#planRead(path, this.#differs(path, openByPath.get(path) ?? []), startsAt.get(path))),
     );
-    await this.#read([...paths], startsAt, (path) => this.#differs(path, openByConversation.get(path) ?? []));
   }
 
   /** The delta read of one conversation. Cards are edited in place, so the open ones are read again. */
   readConversation(path: string): Promise<void> {
-    return this.#read([path], new Map(), () => true);
+    return this.#read([this.#planRead(path, true)]);
   }
 
   /** Whether the index holds cards or a failure of this conversation, but not yet what came before them. */
@@ -98,52 +105,47 @@ export class WorkReader {
     return known.length !== stored.length || !stored.every(isKnown);
   }
 
-  async #read(paths: string[], startsAt: Map<string, Instant>, mayHaveEdits: (path: string) => boolean): Promise<void> {
-    const { plans, conversations, notes: noteStore } = this.#db;
-    const cursors = {
-      messages: new Map<string, Instant>(),
-      cards: new Map<string, Instant>(),
-      notes: new Map<string, Instant>(),
-    };
-    const expectedCards: ChatMessage[] = [];
-    for (const path of paths) {
-      const { messagesAfter, notesAfter } = plans.progress(path);
-      const known = plans.messages(path);
-      const openCards = known.filter(isOpenCard);
-      const oldestOpen = Math.min(...openCards.map((card) => card.storedAt)) - 1;
-      const isNew = notesAfter === undefined && (startsAt.has(path) || this.lacksBackground(path));
-      const start = Math.min(startsAt.get(path) ?? Infinity, oldestOpen);
-      const after = isNew ? Math.min(start, messagesAfter ?? Infinity) : (messagesAfter ?? start);
-      const from = Number.isFinite(after) ? after : known.at(-1)?.storedAt;
-      if (from !== undefined) cursors.messages.set(path, from);
-      if (isNew || notesAfter !== undefined) cursors.notes.set(path, notesAfter ?? 0);
-      if (isNew || (Number.isFinite(start) && mayHaveEdits(path))) {
-        cursors.cards.set(path, isNew ? 0 : start);
-        expectedCards.push(...openCards);
-      }
+  /** `openSince` is when the oldest open card or failure on the server was stored, if it has just been looked up. */
+  #planRead(path: string, mayHaveEdits: boolean, openSince = Infinity): ConversationRead {
+    const { plans } = this.#db;
+    const { messagesAfter, notesAfter } = plans.progress(path);
+    const known = plans.messages(path);
+    const openCards = known.filter(isOpenCard);
+    const start = Math.min(openSince, ...openCards.map((card) => card.storedAt - 1));
+    const openStart = Number.isFinite(start) ? start : undefined;
+    const messages = messagesAfter ?? openStart ?? known.at(-1)?.storedAt;
+    if (notesAfter === undefined && (openStart !== undefined || this.lacksBackground(path))) {
+      // The first read takes every card and note, which link a revision to what came before it.
+      return { path, openCards, messages: Math.min(messages ?? start, start), cards: 0, notes: 0 };
     }
+    return { path, openCards, messages, cards: mayHaveEdits ? openStart : undefined, notes: notesAfter };
+  }
 
+  async #read(reads: readonly ConversationRead[]): Promise<void> {
+    const { plans, conversations, notes: noteStore } = this.#db;
+    const cursorsFor = (kind: 'messages' | 'cards' | 'notes'): Cursors =>
+      new Map(reads.flatMap((read) => (read[kind] === undefined ? [] : [[read.path, read[kind]]])));
     const advance = beginRead(this.#db);
     const [messages, cards, notes] = await Promise.all([
-      conversations.inbox.messagesSince(cursors.messages),
-      conversations.inbox.cardsSince(cursors.cards),
-      noteStore.since(cursors.notes),
+      conversations.inbox.messagesSince(cursorsFor('messages')),
+      conversations.inbox.cardsSince(cursorsFor('cards')),
+      noteStore.since(cursorsFor('notes')),
     ]);
-    const messagesByPath = groupByConversation(messages);
-    const notesByPath = groupByConversation(notes);
-    const storedTimes = (rows: readonly { storedAt: Instant }[] = []): Instant[] => rows.map((row) => row.storedAt);
-    for (const [path, after] of cursors.messages)
-      plans.progress(path).messagesAfter = advance(after, storedTimes(messagesByPath.get(path)));
-    for (const [path, after] of cursors.notes)
-      plans.progress(path).notesAfter = advance(after, storedTimes(notesByPath.get(path)));
+    const leadUp = await this.#leadUpToClosedRevisions(cards, notes);
 
+    const [messagesByPath, notesByPath] = [groupByConversation(messages), groupByConversation(notes)];
+    const storedTimes = (rows: readonly { storedAt: Instant }[] = []): Instant[] => rows.map((row) => row.storedAt);
     const found = new Set(cards.map(({ id }) => id));
-    for (const [path, gone] of groupByConversation(expectedCards.filter(({ id }) => !found.has(id)))) {
-      plans.removeMessages(path, new Set(gone.map(({ id }) => id)));
+    for (const { path, openCards, ...after } of reads) {
+      const progress = plans.progress(path);
+      if (after.messages !== undefined)
+        progress.messagesAfter = advance(after.messages, storedTimes(messagesByPath.get(path)));
+      if (after.notes !== undefined) progress.notesAfter = advance(after.notes, storedTimes(notesByPath.get(path)));
+      const gone = after.cards === undefined ? [] : openCards.filter(({ id }) => !found.has(id));
+      if (gone.length > 0) plans.removeMessages(path, new Set(gone.map(({ id }) => id)));
     }
-    const lead = await this.#leadUpToClosedRevisions(cards, notes);
-    this.#publish({ messages: [...cards, ...messages, ...lead], notes });
-    await this.readTurnHealth(paths);
+    this.#publish({ messages: [...cards, ...messages, ...leadUp], notes });
+    await this.readTurnHealth(reads.map(({ path }) => path));
   }
 
   /** "Reject and close" hides the next plan only if the operator did not ask for it, so what lies between is read too. */

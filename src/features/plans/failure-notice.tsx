@@ -1,4 +1,5 @@
 import type { ReactElement, ReactNode } from 'react';
+import { UNREADABLE_PLAN } from '../../domain/work.ts';
 import { Notice } from '../../ui/notice.tsx';
 import { VisibleText } from '../../ui/visible-text/visible-text.tsx';
 
@@ -20,6 +21,10 @@ const EXPLANATIONS = new Map<string | undefined, { title: string; advice: string
   [
     'max_continuation_depth',
     { title: 'The agent stopped after too many tool rounds', advice: 'Send a message to let it carry on.' },
+  ],
+  [
+    UNREADABLE_PLAN,
+    { title: 'The agent’s plan cannot be read', advice: 'It cannot be approved here. Ask the agent for a new one.' },
   ],
 ]);
 
