@@ -9,6 +9,7 @@ import type { Session } from '../store/session.ts';
 import { clearAnnouncements } from '../ui/announcer.tsx';
 import { ErrorBoundary } from '../ui/error-boundary.tsx';
 import { lazy } from '../ui/lazy.tsx';
+import { navigate } from '../ui/router.tsx';
 import { Shell } from './shell.tsx';
 
 const SignInPage = lazy(async () => (await import('../features/sign-in/sign-in-page.tsx')).SignInPage);
@@ -24,7 +25,7 @@ function SignedIn({ user }: { user: User }): ReactElement | null {
       clearAnnouncements();
       // After a sign-out the address must not lead the next user to this one's conversation.
       const { user: next, expiredFor } = session.state.getState();
-      if (next !== user && !expiredFor) history.replaceState(null, '', '#/approvals');
+      if (next !== user && !expiredFor) navigate('/approvals', { replace: true });
     };
   }, [session, user]);
   if (!db) return null;

@@ -2,6 +2,12 @@ import { type ComponentProps, type ReactElement, useSyncExternalStore } from 're
 
 // Routes live in the hash, so the static files work under any path, and a link is a plain anchor.
 
+// The hash changes some time before its event. Until then every component must keep seeing the old one.
+let shownHash = location.hash;
+window.addEventListener('hashchange', () => {
+  shownHash = location.hash;
+});
+
 function subscribe(onChange: () => void): () => void {
   window.addEventListener('hashchange', onChange);
   return () => window.removeEventListener('hashchange', onChange);
@@ -13,10 +19,12 @@ export const currentRoute = (): string[] => splitRoute(location.hash);
 
 /** The segments of the address: `['chat', 'chat-1']` for `#/chat/chat-1`. */
 export function useRoute(): string[] {
-  return splitRoute(useSyncExternalStore(subscribe, () => location.hash));
+  return splitRoute(useSyncExternalStore(subscribe, () => shownHash));
 }
 
 export function navigate(route: string, { replace = false } = {}): void {
+  // A screen that adjusts its own address must not undo a link that the user has just followed.
+  if (replace && location.hash !== shownHash) return;
   history[replace ? 'replaceState' : 'pushState'](null, '', `#${route}`);
   window.dispatchEvent(new HashChangeEvent('hashchange'));
 }

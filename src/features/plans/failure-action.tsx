@@ -2,7 +2,7 @@ import { RotateCw } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { isTestConversation } from '../../domain/paths.ts';
 import { retryMessageId } from '../../domain/step-message.ts';
-import type { FailedTurn } from '../../domain/work.ts';
+import { type FailedTurn, UNREADABLE_PLAN } from '../../domain/work.ts';
 import { useUnsent, useWorkActions } from '../../hooks/use-work-actions.ts';
 import { toastFailure } from '../../ui/announcer.tsx';
 import { buttonClass } from '../../ui/button.tsx';
@@ -10,7 +10,7 @@ import { Link } from '../../ui/router.tsx';
 import { ActionButton } from './action-button.tsx';
 
 /** The next step after a failed turn. */
-export function FailureAction({ failure }: { failure: FailedTurn }): ReactElement {
+export function FailureAction({ failure }: { failure: FailedTurn }): ReactElement | null {
   const { retryTurn } = useWorkActions();
   const unsent = useUnsent(failure.conversationPath, retryMessageId(failure.key));
   if (failure.reason === 'budget_exceeded') {
@@ -23,6 +23,7 @@ export function FailureAction({ failure }: { failure: FailedTurn }): ReactElemen
       </Link>
     );
   }
+  if (failure.reason === UNREADABLE_PLAN) return null;
   const isSending = unsent !== undefined && unsent.state !== 'failed';
   const retry = (): Promise<boolean> =>
     retryTurn(failure)
