@@ -61,7 +61,7 @@ export function AccountMenu({ onShowShortcuts }: { onShowShortcuts: () => void }
       <div
         id={menuId}
         popover="auto"
-        className="inset-auto top-12 right-2 w-72 divide-y rounded-xl border bg-surface text-ink text-sm shadow-xl"
+        className="inset-auto top-12 right-2 w-72 divide-y rounded-xl border border-edge bg-surface text-ink text-sm shadow-xl"
       >
         <div className="p-3">
           <p className="truncate font-medium">{user?.displayName}</p>

@@ -7,8 +7,9 @@ import { useDatabase } from './use-database.ts';
 
 const REFETCH_DELAY_MS = 1000;
 
+// A plan that is decided elsewhere can leave the queue before its note is seen.
 const decisionsIn = (queue: readonly QueueItem[]): string =>
-  queue.map(({ plan }) => (plan?.note ? `${plan.note.actionId}${plan.status}` : '')).join('');
+  queue.map(({ plan }) => (plan ? `${plan.key}${plan.note?.actionId}${plan.status}` : '')).join('');
 
 export function useDecisionLog(days: number | undefined): UseQueryResult<LogEntry[]> {
   const db = useDatabase();

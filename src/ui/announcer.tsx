@@ -40,13 +40,13 @@ export function Announcer(): ReactElement {
     <div
       aria-live="polite"
       data-testid="announcer"
-      className="pointer-events-none fixed inset-x-3 top-14 z-20 grid justify-center"
+      className="pointer-events-none fixed inset-x-3 top-14 z-20 grid justify-center lg:top-1"
     >
       {useStore(announcements).map(({ id, text, isToast, action }) =>
         isToast ? (
           <div
             key={id}
-            className="pointer-events-auto flex max-w-lg items-center gap-2 rounded-lg border bg-surface py-1 pr-1 pl-3 text-sm shadow-lg"
+            className="pointer-events-auto flex max-w-lg items-center gap-2 rounded-lg border border-edge bg-surface py-1 pr-1 pl-3 text-sm shadow-lg"
           >
             <p className="wrap-anywhere min-w-0 py-1">{text}</p>
             {action && (

@@ -29,7 +29,12 @@ export function SearchField({ label, onChange, ...props }: SearchFieldProps): Re
         placeholder={label}
         className={`${FIELD} w-full pl-8`}
         onChange={(event) => onChange(event.target.value)}
-        onKeyDown={(event) => event.key === 'Escape' && event.currentTarget.blur()}
+        onKeyDown={(event) => {
+          if (event.key !== 'Escape' || event.nativeEvent.isComposing) return;
+          // The browser would clear the text, and with it the matches that the keys are about to step through.
+          event.preventDefault();
+          event.currentTarget.blur();
+        }}
         {...props}
       />
     </div>

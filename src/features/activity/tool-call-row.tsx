@@ -16,6 +16,9 @@ import { JsonView } from '../../ui/json-view/json-view.tsx';
 import { formatDuration, useElapsed } from '../../ui/time.tsx';
 import { VisibleText } from '../../ui/visible-text/visible-text.tsx';
 
+// A longer error gets the bounded preview.
+const PLAIN_ERROR_LENGTH = 1000;
+
 export const TOOL_STATUSES: Record<ToolOutcome, Status> = {
   running: { label: 'Running', tone: 'accent', icon: LoaderCircle },
   completed: { label: 'Done', tone: 'good', icon: CircleCheck },
@@ -39,6 +42,15 @@ export function ToolPart({ label, value, name }: { label: string; value: unknown
         <JsonView value={value} fileName={`${name}-${label.toLowerCase()}.json`} />
       )}
     </div>
+  );
+}
+
+export function ToolError({ error, name }: { error: string | undefined; name: string }): ReactElement {
+  if (!error || error.length > PLAIN_ERROR_LENGTH) return <ToolPart label="Error" value={error} name={name} />;
+  return (
+    <p dir="auto" className="wrap-anywhere whitespace-pre-wrap rounded-md bg-bad-soft px-3 py-2 text-bad text-sm">
+      <VisibleText text={error} />
+    </p>
   );
 }
 
@@ -89,7 +101,7 @@ export function ToolCallRow({ call, outcome, ranBeforeApproval }: ToolCallRowPro
           )}
           <ToolPart label="Arguments" value={call.arguments} name={name} />
           {call.status === 'completed' && <ToolPart label="Result" value={call.result} name={name} />}
-          {call.status === 'failed' && <ToolPart label="Error" value={call.error} name={name} />}
+          {call.status === 'failed' && <ToolError error={call.error} name={name} />}
         </div>
       )}
     </div>

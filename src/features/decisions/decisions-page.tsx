@@ -98,7 +98,7 @@ export function DecisionsPage(): ReactElement {
           </Button>
         </div>
       </div>
-      <div className="flex flex-wrap gap-2 border-b px-4 py-3">
+      <div className="flex flex-wrap gap-2 border-b px-4 py-3 max-sm:*:max-w-none max-sm:*:grow max-sm:*:basis-2/5">
         <SearchField label="Filter decisions" value={filter.text} onChange={set('text')} />
         <Select label="Period" value={filter.days} options={PERIODS} onChange={set('days')} />
         <Select

@@ -42,7 +42,7 @@ export function PlanActions({ plan, decision, rejection }: PlanActionsProps): Re
   return (
     <>
       {decision && <DecisionNotice plan={plan} decision={decision} />}
-      {!plan.requiresApproval && text && decision?.state !== 'confirmed' && (
+      {!plan.requiresApproval && text && (plan.note || decision?.state !== 'confirmed') && (
         <Notice
           title="Your feedback was not sent"
           actions={<Button onClick={() => setFeedback(NO_FEEDBACK)}>Discard it</Button>}

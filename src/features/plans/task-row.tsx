@@ -35,7 +35,7 @@ export function Words({ text, changes }: { text: string; changes?: WordChange[] 
   if (!changes) return <VisibleText text={text} />;
   return changes.map((part, index) => {
     const Tag = part.change === 'added' ? 'ins' : part.change === 'removed' ? 'del' : 'span';
-    const style = { ins: 'bg-good-soft text-good', del: 'bg-bad-soft text-bad', span: '' }[Tag];
+    const style = { ins: 'bg-good-soft text-good', del: 'mr-0.5 bg-bad-soft text-bad', span: '' }[Tag];
     return (
       // biome-ignore lint/suspicious/noArrayIndexKey: the parts of one text have no identity but their place
       <Tag key={index} className={style}>
@@ -71,6 +71,7 @@ function NoteField({ number, note }: { number: number; note: TaskNote }): ReactE
       // biome-ignore lint/a11y/noAutofocus: it replaces the button that had the focus
       autoFocus={wasOpened}
       aria-label={`Note on task ${number}`}
+      placeholder="What should change in this task?"
       dir="auto"
       value={note.text}
       className={`${FIELD} mt-1 w-full`}

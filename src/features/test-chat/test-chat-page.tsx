@@ -59,7 +59,7 @@ function TestChat({ agentName, id }: { agentName: string; id: string | undefined
       <div className={`flex min-h-0 min-w-0 flex-col lg:flex-1 ${showsInspector ? '' : 'flex-1'}`}>
         <div className="flex min-h-12 shrink-0 flex-wrap items-center gap-x-3 gap-y-1 border-b px-4 py-1">
           <ChatTitle store={store} participant={participant} as="h1" />
-          <div className="flex flex-wrap gap-1 max-md:w-full">
+          <div className="flex flex-wrap gap-1 max-md:w-full max-sm:[&_svg]:hidden">
             <Button isSmall icon={RotateCcw} disabled={!id} onClick={() => navigate(route)}>
               Restart
             </Button>

@@ -8,7 +8,7 @@ import { Button } from '../../ui/button.tsx';
 import { FIELD, Labelled } from '../../ui/fields.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { formatDuration } from '../../ui/time.tsx';
-import { TOOL_STATUSES, ToolPart } from '../activity/tool-call-row.tsx';
+import { TOOL_STATUSES, ToolError, ToolPart } from '../activity/tool-call-row.tsx';
 import { fieldsOf, inputFrom, type SchemaField } from './schema-input.ts';
 
 function Control({ field: { name, kind, isRequired, choices } }: { field: SchemaField }): ReactElement {
@@ -42,7 +42,11 @@ function Trial({
         {formatDuration(durationMs)}
       </p>
       {progress.length > 0 && <ToolPart label="Progress" value={progress} name={name} />}
-      <ToolPart label={error === undefined ? 'Result' : 'Error'} value={error ?? result} name={name} />
+      {error === undefined ? (
+        <ToolPart label="Result" value={result} name={name} />
+      ) : (
+        <ToolError error={error} name={name} />
+      )}
     </div>
   );
 }
