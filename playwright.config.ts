@@ -1,8 +1,8 @@
 import { defineConfig } from '@playwright/test';
 import { launchOptions } from './src/testing/browser.ts';
 
-// A real server hands each message through several background jobs.
-const patience = process.env.RAISIN_URL ? { timeout: 180_000, expect: { timeout: 40_000 } } : {};
+// A real server hands each tool round through several background jobs, which takes seconds in a debug build.
+const patience = process.env.RAISIN_URL ? { timeout: 480_000, expect: { timeout: 100_000 } } : {};
 
 export default defineConfig({
   forbidOnly: true,

@@ -20,8 +20,6 @@ function consoleRoutes(repository: string): RegExp {
     `POST /api/sql/${repo}`,
     `POST /api/conversations/${repo}/events`,
     `GET /api/functions/${repo}/${ID}/executions/${ID}`,
-    `GET /api/agent-runs/${repo}/${ID}`,
-    `POST /api/agent-runs/${repo}/${ID}/control`,
   ];
   return new RegExp(`^(${routes.join('|')})$`);
 }
