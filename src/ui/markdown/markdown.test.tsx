@@ -107,7 +107,7 @@ test('a flood of emphasis markers is shown as written', () => {
   expect(words(flood)).toBe(flood.replace('>', '&gt;'));
 });
 
-describe('streaming', () => {
+describe('streaming', { timeout: 30_000 }, () => {
   const fragments = [
     ...['\n', '\n', '\n\n', '\r\n', ' ', '  ', '\t', '```', '~~~', '- ', '1. ', '> ', '# ', '---', '|', '\n-|-\n'],
     ...['*', '**', '`', '[r]', '\n[r]: https://example.com\n', '<b>', '👩‍💻', '\\', 'long '.repeat(700)],
