@@ -27,7 +27,7 @@ export const byTestId = (id: string): string => `[data-testid="${id}"]`;
 function watch({ selector, text, from }: Sight & { from: 'input' | 'navigation' }): void {
   function find(): Range | undefined {
     const all = [...document.querySelectorAll(selector)];
- const element = text ? all.findLast((one) => one.textContent.includes(text)) : all[0];
+    const element = text ? all.findLast((one) => one.textContent.includes(text)) : all[0];
     if (!element) return undefined;
     const range = new Range();
     range.selectNode(element);

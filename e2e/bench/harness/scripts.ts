@@ -18,6 +18,13 @@ export async function scriptsBeforePaint(page: Page, action: () => Promise<{ at:
   return [...bodies.values()].reduce((sum, body) => sum + gzipSync(body ?? '').length, 0) / 1000;
 }
 
-export function scriptsToLoad(page: Page, url: string, sight: Sight): Promise<number> {
+export async function scriptsToLoad(page: Page, url: string, sight: Sight): Promise<number> {
+  // The console stops waiting for its first paint after a while. With long timers slowed, the machine's speed is no factor.
+  await page.addInitScript(() => {
+    const { setTimeout } = window;
+    const slowed = (task: () => void, ms = 0, ...rest: unknown[]): unknown =>
+      setTimeout(task, ms >= 1000 ? Math.max(ms, 30_000) : ms, ...rest);
+    Object.assign(window, { setTimeout: slowed });
+  });
   return scriptsBeforePaint(page, () => timeToLoad(page, url, sight));
 }

@@ -1,5 +1,6 @@
 import { memo, type ReactElement, type ReactNode, useCallback, useEffect, useRef, useState } from 'react';
 import { CopyButton } from '../copy-button.tsx';
+import { firstPaint } from '../first-paint.ts';
 import { withMarks } from '../visible-text/visible-text.tsx';
 import { allChunks, type Chunks } from './chunks.ts';
 import type { Colours } from './highlight.ts';
@@ -11,14 +12,16 @@ function useHighlighter(wanted: boolean): Highlighter | undefined {
   const [highlighter, setHighlighter] = useState(loaded);
   useEffect(() => {
     if (!wanted || highlighter) return;
-    import('./highlight.ts').then(
-      (module) => {
-        loaded = module;
-        setHighlighter(module);
-      },
-      // Offline, the code stays readable without colour, and the next block tries again.
-      () => undefined,
-    );
+    firstPaint
+      .then(() => import('./highlight.ts'))
+      .then(
+        (module) => {
+          loaded = module;
+          setHighlighter(module);
+        },
+        // Offline, the code stays readable without colour, and the next block tries again.
+        () => undefined,
+      );
   }, [wanted, highlighter]);
   return highlighter;
 }
