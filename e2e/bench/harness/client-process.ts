@@ -27,6 +27,7 @@ async function connect(address: string): Promise<Database> {
     now: Date.now,
     newId: randomUuid,
     timings: DEFAULT_TIMINGS,
+    firstPaint: Promise.resolve(),
   });
   if (!config.capabilities.demoLogin) throw new Error('The server offers no demo account.');
   await session.signIn(config.capabilities.demoLogin);
