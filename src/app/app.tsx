@@ -14,18 +14,26 @@ import { Shell } from './shell.tsx';
 
 const SignInPage = lazy(async () => (await import('../features/sign-in/sign-in-page.tsx')).SignInPage);
 
+// The address must not lead the next user to this one's conversation. It outlives only a session that expired.
+let addressOwner: string | undefined;
+function leaveAddress(): void {
+  addressOwner = undefined;
+  navigate('/approvals', { replace: true });
+}
+
 function SignedIn({ user }: { user: User }): ReactElement | null {
   const session = useSession();
   const [db, setDb] = useState<Database>();
   useLayoutEffect(() => {
+    if (addressOwner && addressOwner !== user.id) leaveAddress();
+    addressOwner = user.id;
     const opened = new Database(session, user);
     setDb(opened);
     return () => {
       opened.close();
       clearAnnouncements();
-      // After a sign-out the address must not lead the next user to this one's conversation.
       const { user: next, expiredFor } = session.state.getState();
-      if (next !== user && !expiredFor) navigate('/approvals', { replace: true });
+      if (next !== user && !expiredFor) leaveAddress();
     };
   }, [session, user]);
   if (!db) return null;

@@ -9,15 +9,22 @@ export class LocalData {
   readonly #storage: () => Storage;
   readonly #prefix: string;
   readonly #unstored: Map<string, string>;
+  readonly #isWritable: () => boolean;
 
-  constructor(storage: () => Storage, prefix = ROOT, unstored = new Map<string, string>()) {
+  constructor(
+    storage: () => Storage,
+    prefix = ROOT,
+    unstored = new Map<string, string>(),
+    isWritable = (): boolean => true,
+  ) {
     this.#storage = storage;
     this.#prefix = prefix;
     this.#unstored = unstored;
+    this.#isWritable = isWritable;
   }
 
-  within(scope: string): LocalData {
-    return new LocalData(this.#storage, `${this.#prefix}${scope}:`, this.#unstored);
+  within(scope: string, isWritable = this.#isWritable): LocalData {
+    return new LocalData(this.#storage, `${this.#prefix}${scope}:`, this.#unstored, isWritable);
   }
 
   get<Schema extends v.GenericSchema>(key: string, schema: Schema): v.InferOutput<Schema> | undefined {
@@ -27,6 +34,7 @@ export class LocalData {
   }
 
   set(key: string, value: unknown): void {
+    if (!this.#isWritable()) return;
     const json = JSON.stringify(value);
     this.#unstored.set(this.#prefix + key, json);
     const isStored = this.#try((storage) => {

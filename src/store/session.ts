@@ -59,9 +59,12 @@ export class Session {
   readonly serverNow = (): Instant =>
     (this.environment.now() + (this.state.getState().tokens?.clockOffsetMs ?? 0)) * 1000;
 
-  /** What this user keeps in the browser. */
+  /** What this user keeps in the browser. Once they sign out, a late reply cannot put anything back. */
   dataOf(user: User): LocalData {
-    return this.#data.within(`user ${user.id}`);
+    return this.#data.within(`user ${user.id}`, () => {
+      const state = this.state.getState();
+      return state.user?.id === user.id || state.expiredFor === user.email;
+    });
   }
 
   async signIn(login: Login): Promise<void> {
