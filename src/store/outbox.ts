@@ -41,6 +41,7 @@ class Outbox {
   readonly #db: Database;
   readonly #data: LocalData;
   readonly #preconditions = new Map<string, Precondition>();
+  readonly #lastPosts = new Map<string, Promise<void>>();
 
   constructor(db: Database) {
     this.#db = db;
@@ -55,11 +56,20 @@ class Outbox {
 
   /** Resolves when the server has it or it has failed; the entry says which. */
   async send(letter: Letter, precondition?: Precondition): Promise<void> {
-    const { clientId, conversationPath, create } = letter;
-    const { sync, list, timings } = this.#db;
+    const { clientId, conversationPath } = letter;
     if ((this.find(clientId)?.state ?? 'failed') !== 'failed') return;
     if (precondition) this.#preconditions.set(clientId, precondition);
     this.#put(letter, 'sending');
+    // Requests can overtake each other, and the agent must read the messages in the order they were written.
+    const posting = Promise.resolve(this.#lastPosts.get(conversationPath)).then(() => this.#post(letter));
+    this.#lastPosts.set(conversationPath, posting);
+    await posting;
+    if (this.#lastPosts.get(conversationPath) === posting) this.#lastPosts.delete(conversationPath);
+  }
+
+  async #post(letter: Letter): Promise<void> {
+    const { clientId, conversationPath, create } = letter;
+    const { sync, list, timings } = this.#db;
     try {
       if (create) list.apply(conversationPath, await createConversation(this.#db, conversationPath, create));
       const isStillDue = this.#preconditions.get(clientId);
