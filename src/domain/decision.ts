@@ -15,6 +15,9 @@ export type Decision = { action: PlanAction } & (
   | { state: 'stale'; cause: 'changed' | 'decided' | 'gone' }
 );
 
+export const wasNotApplied = (decision: Decision | undefined): boolean =>
+  decision?.state === 'failed' || decision?.state === 'stale';
+
 /** What to tell the operator, from the stored plan and from what this tab knows of its own attempt. */
 export function decisionOf(plan: PlanProjection, local: Decision | undefined): Decision | undefined {
   if (plan.requiresApproval) {

@@ -1,6 +1,10 @@
-import { useMemo, useState } from 'react';
+import { useEffect, useMemo, useState } from 'react';
 import * as v from 'valibot';
+import { wasNotApplied } from '../domain/decision.ts';
 import { type Feedback, NO_FEEDBACK } from '../domain/feedback.ts';
+import type { PlanProjection } from '../domain/plan.ts';
+import { feedbackDrafts } from '../store/feedback-drafts.ts';
+import { useDecision } from './use-approvals.ts';
 import { useDatabase } from './use-database.ts';
 
 const feedbackSchema = v.object({ comment: v.string(), taskNotes: v.record(v.string(), v.string()) });
@@ -23,12 +27,17 @@ export function useMessageDrafts(): MessageDrafts {
 }
 
 /** Half-written feedback on one plan. Mount it with the plan's key as the React key. */
-export function useFeedbackDraft(planKey: string): [Feedback, (feedback: Feedback) => void] {
-  const data = useDatabase().data.within('draft').within('feedback');
-  const [feedback, setFeedback] = useState<Feedback>(() => data.get(planKey, feedbackSchema) ?? NO_FEEDBACK);
+export function useFeedbackDraft(plan: PlanProjection): [Feedback, (feedback: Feedback) => void] {
+  const data = feedbackDrafts(useDatabase().data);
+  const read = (): Feedback => data.get(plan.key, feedbackSchema) ?? NO_FEEDBACK;
+  const [feedback, setFeedback] = useState(read);
+  const mayHaveComeBack = wasNotApplied(useDecision(plan));
+  useEffect(() => {
+    if (mayHaveComeBack && feedback === NO_FEEDBACK) setFeedback(read());
+  });
   const save = (next: Feedback): void => {
-    if (next.comment || Object.values(next.taskNotes).some(Boolean)) data.set(planKey, next);
-    else data.remove(planKey);
+    if (next.comment || Object.values(next.taskNotes).some(Boolean)) data.set(plan.key, next);
+    else data.remove(plan.key);
     setFeedback(next);
   };
   return [feedback, save];

@@ -1,9 +1,11 @@
-import { canDecide, type Decision, decisionOf } from '../domain/decision.ts';
+import { canDecide, type Decision, decisionOf, wasNotApplied } from '../domain/decision.ts';
+import { NO_FEEDBACK } from '../domain/feedback.ts';
 import type { DecisionIntent, PlanAction } from '../domain/note.ts';
 import type { PlanProjection } from '../domain/plan.ts';
 import type { Database } from './database.ts';
 import { DecisionAttempt } from './decision-attempt.ts';
 import { savedAttempt, savedAttempts } from './decision-states.ts';
+import { feedbackDrafts } from './feedback-drafts.ts';
 import type { LocalData } from './local-data.ts';
 import { perDatabase } from './per-database.ts';
 
@@ -78,7 +80,10 @@ class Decisions {
     const { cardId } = intent;
     this.#attempts.get(cardId)?.abandon();
     const attempt = new DecisionAttempt(this.#db, intent, {
-      report: (decision) => this.#db.decisionStates.setState((all) => new Map(all).set(cardId, decision), true),
+      report: (decision) => {
+        if (wasNotApplied(decision)) this.#giveFeedbackBack(intent);
+        this.#db.decisionStates.setState((all) => new Map(all).set(cardId, decision), true);
+      },
       save: (executionId) =>
         this.#data.set(cardId, { intent: attempt.intent, at: this.#db.environment.now(), executionId }),
       end: () => {
@@ -88,6 +93,14 @@ class Decisions {
     });
     this.#attempts.set(cardId, attempt);
     return attempt;
+  }
+
+  /** The field was emptied when the server took the rejection, and there may be no note to hold the text. */
+  #giveFeedbackBack({ cardId, feedback }: DecisionIntent): void {
+    const drafts = feedbackDrafts(this.#db.data);
+    const wasSentHere = this.#data.keys().includes(cardId);
+    if (feedback && wasSentHere && !drafts.keys().includes(cardId))
+      drafts.set(cardId, { ...NO_FEEDBACK, comment: feedback });
   }
 
   #onPlan(plan: PlanProjection): void {

@@ -34,7 +34,7 @@ export function PlanActions({ plan, decision, rejection }: PlanActionsProps): Re
   const send = async (action: PlanAction, closes?: boolean): Promise<boolean> => {
     if (!(await decide(plan, action, action === 'reject' ? { feedback: text, closes } : undefined))) return false;
     announce(action === 'approve' ? 'Approval sent' : 'Rejection sent');
-    // The card may be gone from the screen before the plan shows the outcome; the note holds the text now.
+    // The card may be gone from the screen before the plan shows the outcome. The text comes back if that is bad.
     setFeedback(NO_FEEDBACK);
     return true;
   };

@@ -14,18 +14,12 @@ export interface Rejection {
 
 /** The feedback being written on a plan. It is kept until the plan is rejected with it, or the operator discards it. */
 export function useRejection(plan: PlanProjection): Rejection {
-  const [feedback, setFeedback] = useFeedbackDraft(plan.key);
+  const [feedback, setFeedback] = useFeedbackDraft(plan);
   const text = feedbackText(feedback, plan.tasks);
-  const failed = plan.failedDecision?.note;
-  // A rejection that failed after it was sent offers its text again.
-  const [offeredFor, setOfferedFor] = useState<string>();
   const [form, setForm] = useState<Rejection['form']>(text ? 'restored' : 'closed');
   const isSpent = text !== '' && plan.status === 'cancelled' && plan.note?.feedback === text;
   useEffect(() => {
     if (isSpent) setFeedback(NO_FEEDBACK);
-    if (!failed?.feedback || !plan.requiresApproval || offeredFor === failed.actionId) return;
-    setOfferedFor(failed.actionId);
-    if (!text) setFeedback({ ...NO_FEEDBACK, comment: failed.feedback });
   });
   return { form, setForm, feedback, setFeedback, text: isSpent ? '' : text };
 }
