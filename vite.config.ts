@@ -27,6 +27,7 @@ const contentSecurityPolicy: Plugin = {
 export default defineConfig({
   base: './',
   plugins: [react(), tailwindcss(), contentSecurityPolicy],
-  build: { modulePreload: { polyfill: false } },
+  // One stylesheet: Vite never asks again for one that failed to load with its script.
+  build: { modulePreload: { polyfill: false }, cssCodeSplit: false },
   test: { include: ['src/**/*.test.{ts,tsx}'] },
 });

@@ -20,3 +20,19 @@ export async function waitAtMost(ms: number, promise: Promise<unknown>): Promise
   void promise.then(() => settled.abort());
   await sleep(ms, settled.signal);
 }
+
+/** For code that loads on demand, which fails while the console's host is away. Undefined once aborted. */
+export async function keepTrying<Value>(
+  load: () => Promise<Value>,
+  firstMs: number,
+  signal: AbortSignal,
+): Promise<Value | undefined> {
+  for (let failures = 1; !signal.aborted; failures++) {
+    try {
+      return await load();
+    } catch {
+      await sleep(retryDelay(firstMs, failures), signal);
+    }
+  }
+  return undefined;
+}

@@ -4,6 +4,7 @@ import type { Instant } from '../domain/time.ts';
 import type { Client } from '../raisin/client.ts';
 import type { ConsoleConfig } from '../raisin/config.ts';
 import { ConversationManager } from '../raisin/conversation-manager.ts';
+import { keepTrying } from '../raisin/delays.ts';
 import { Notes } from '../raisin/notes.ts';
 import { Sql } from '../raisin/sql.ts';
 import type { Timings } from '../raisin/timings.ts';
@@ -51,11 +52,9 @@ export class Database implements Client {
     this.notes = new Notes(this.sql, user);
     this.decisionStates = createDecisionStates(this.data);
     this.sync.start();
-    // If this fails to load, so does every screen that could use it, and says so.
-    this.environment.firstPaint
-      .then(() => import('./resume.ts'))
-      .then(({ resumeUnfinished }) => this.closed.aborted || resumeUnfinished(this))
-      .catch(() => undefined);
+    void this.environment.firstPaint
+      .then(() => keepTrying(() => import('./resume.ts'), this.timings.retry, this.closed))
+      .then((resume) => this.closed.aborted || resume?.resumeUnfinished(this));
   }
 
   close(): void {

@@ -1,7 +1,7 @@
 import { createStore } from 'zustand/vanilla';
 import type { ChatMessage } from '../domain/message.ts';
 import { chatsFolder, outboxFolder, parentPath } from '../domain/paths.ts';
-import { retryDelay } from '../raisin/delays.ts';
+import { keepTrying, retryDelay } from '../raisin/delays.ts';
 import { isError, messageOf } from '../raisin/errors.ts';
 import type { NodeChange } from '../raisin/node-socket.ts';
 import { parseNote } from '../raisin/notes.ts';
@@ -56,7 +56,7 @@ export class Sync {
   start(): void {
     const { environment, closed } = this.#db;
     void this.catchUp();
-    this.#watchSocket().catch(() => this.#onLive(false));
+    void this.#watchSocket();
     startTurnProbe(this.#db, (paths) => this.#reader.readTurnHealth(paths));
     closed.addEventListener('abort', environment.onWake(this.catchUp));
     closed.addEventListener('abort', () => clearTimeout(this.#timer));
@@ -126,8 +126,8 @@ export class Sync {
   async #watchSocket(): Promise<void> {
     const { sql, user, timings, environment, closed } = this.#db;
     await environment.firstPaint;
-    const { watchNodes } = await import('../raisin/node-socket.ts');
-    await watchNodes({
+    const socket = await keepTrying(() => import('../raisin/node-socket.ts'), timings.retry, closed);
+    await socket?.watchNodes({
       sql,
       timings,
       createSocket: environment.createSocket,

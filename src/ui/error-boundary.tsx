@@ -2,7 +2,7 @@ import { Component, type ReactNode } from 'react';
 import { Button } from './button.tsx';
 import { Notice } from './notice.tsx';
 
-/** Keeps a failure to render, or to load a part of the app, within the part that failed. */
+/** Keeps a failure to render within the part that failed. */
 export class ErrorBoundary extends Component<{ what: string; children: ReactNode }, { error?: Error }> {
   override state: { error?: Error } = {};
 
