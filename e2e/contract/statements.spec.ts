@@ -28,10 +28,14 @@ test('every statement that the console sends gives the rows it expects', async (
   const card = await operator.card(path, 'pending_approval');
 
   await test.step('the queue', async () => {
-    expect(await inbox.openCards()).toMatchObject([{ id: card.id, status: 'pending_approval' }]);
+    expect(await inbox.openCards()).toMatchObject([
+      { id: card.id, status: 'pending_approval', writtenAt: card.writtenAt },
+    ]);
     expect(await inbox.recentFailures()).toMatchObject([{ conversationPath: failed, finishReason: 'error' }]);
     expect(await inbox.conversationsAt([path])).toMatchObject([{ agentRef: '/agents/approve_then_auto' }]);
     expect(await inbox.cardsSince(fromStart(path, failed))).toMatchObject([{ id: card.id }]);
+    expect(await inbox.closedCardsSince(fromStart(path, failed))).toEqual([]);
+    expect(await manager.list({ limit: 1 })).toEqual((await manager.list()).slice(0, 1));
     expect(await inbox.allCardsSince(0)).toMatchObject([{ id: card.id }]);
     expect(await inbox.allCardsSince(card.storedAt + 1000)).toEqual([]);
     const news = await inbox.messagesSince(fromStart(failed).set(path, card.storedAt + 1000));
@@ -83,6 +87,13 @@ test('every statement that the console sends gives the rows it expects', async (
     } while (before);
     expect(paged.sort()).toEqual((await manager.getMessages(path)).map(({ id }) => id).sort());
     expect(paged.length).toBeGreaterThan(6);
+  });
+
+  await test.step('closed cards', async () => {
+    await operator.card(path, 'completed');
+    expect(await manager.inbox.closedCardsSince(new Map([[path, 0]]))).toMatchObject([
+      { card: { status: 'completed' } },
+    ]);
   });
 
   await test.step('rename, mark read and delete', async () => {

@@ -4,10 +4,14 @@ import { useDatabase } from './use-database.ts';
 
 export function useConversationActions(): ConversationListStore {
   const database = useDatabase();
-  return useMemo(() => new ConversationListStore({ database }), [database]);
+  return useMemo(() => new ConversationListStore({ database, isPaged: true }), [database]);
 }
 
-export function useConversationList(): ConversationListSnapshot & { reload: () => Promise<void> } {
+export function useConversationList(): ConversationListSnapshot & { reload: () => Promise<void>; loadAll: () => void } {
   const store = useConversationActions();
-  return { ...useSyncExternalStore(store.subscribe, store.getSnapshot), reload: () => store.load() };
+  return {
+    ...useSyncExternalStore(store.subscribe, store.getSnapshot),
+    reload: () => store.load(),
+    loadAll: () => store.loadAll(),
+  };
 }

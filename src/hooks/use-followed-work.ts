@@ -22,7 +22,7 @@ export function useFollowedWork(
       const cards = await db.conversations.inbox.cardsSince(new Map([[path, 0]]));
       const card = cards.find(({ id }) => id === itemId);
       if (card)
-        db.sync.publish({ messages: [...cards, ...(await db.conversations.getMessagesSince(path, card.storedAt))] });
+        db.sync.publish({ messages: [...cards, ...(await db.conversations.getMessagesSince(path, card.writtenAt))] });
     };
     void search()
       .catch(() => undefined)

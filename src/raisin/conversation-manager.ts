@@ -63,11 +63,16 @@ export class ConversationManager {
 
   async list(options: { type?: string; limit?: number; signal?: AbortSignal } = {}): Promise<ConversationListItem[]> {
     const { sql, user } = this.#client;
-    return parseNodes(await sql.run('conversations', [chatsFolder(user.home)], { signal: options.signal }))
+    const { type, limit, signal } = options;
+    // The type is worked out here, so with one the server cannot do the limiting.
+    const rows = await (limit === undefined || type
+      ? sql.run('conversations', [chatsFolder(user.home)], { signal })
+      : sql.run('recentConversations', [chatsFolder(user.home), limit], { signal }));
+    return parseNodes(rows)
       .map((node) => parseConversation(node, user.id))
-      .filter((conversation) => !options.type || conversation.type === options.type)
+      .filter((conversation) => !type || conversation.type === type)
       .sort(byRecency)
-      .slice(0, options.limit);
+      .slice(0, limit);
   }
 
   async create(options: NewConversation): Promise<ConversationListItem> {

@@ -5,8 +5,9 @@ import { type Instant, toTimestamp } from '../domain/time.ts';
 import { type Cursors, encodeCursors, encodePaths, scopeOf } from './cursors.ts';
 import { parseConversation } from './parse-conversation.ts';
 import { parseMessages } from './parse-message.ts';
-import { asObject, parseNode, parseNodes } from './parse-node.ts';
+import { asInstant, asObject, parseNode, parseNodes } from './parse-node.ts';
 import type { Sql } from './sql.ts';
+import type { StatementName } from './statements.ts';
 
 const RECENT_FAILURES = 200;
 
@@ -14,7 +15,7 @@ export interface OpenCard {
   id: string;
   conversationPath: string;
   status: unknown;
-  storedAt: Instant;
+  writtenAt: Instant;
   revisedAt: Instant;
 }
 
@@ -34,8 +35,9 @@ export class Inbox {
     return (await this.#sql.run('openCards', [this.#folder])).flatMap((row) => {
       const node = parseNode(row);
       if (!node) return [];
-      const { id, path, createdAt: storedAt, updatedAt: revisedAt } = node;
-      return [{ id, conversationPath: parentPath(path), status: asObject(row).status, storedAt, revisedAt }];
+      const { status, written_at } = asObject(row);
+      const writtenAt = asInstant(written_at) ?? node.createdAt;
+      return [{ id: node.id, conversationPath: parentPath(node.path), status, writtenAt, revisedAt: node.updatedAt }];
     });
   }
 
@@ -50,17 +52,22 @@ export class Inbox {
   }
 
   /** The delta read. */
-  async messagesSince(cursors: Cursors): Promise<ChatMessage[]> {
-    if (cursors.size === 0) return [];
-    return parseMessages(
-      await this.#sql.peek('messagesSince', [scopeOf(cursors, this.#folder), encodeCursors(cursors)]),
-    );
+  messagesSince(cursors: Cursors): Promise<ChatMessage[]> {
+    return this.#since('messagesSince', cursors, 'peek');
   }
 
-  /** Includes cards that cannot be parsed, as unreadable messages. */
-  async cardsSince(cursors: Cursors): Promise<ChatMessage[]> {
+  /** Includes cards that cannot be parsed, as unreadable messages. A card that it lacks is gone. */
+  cardsSince(cursors: Cursors): Promise<ChatMessage[]> {
+    return this.#since('cardsSince', cursors, 'run');
+  }
+
+  closedCardsSince(cursors: Cursors): Promise<ChatMessage[]> {
+    return this.#since('closedCardsSince', cursors, 'run');
+  }
+
+  async #since(name: StatementName, cursors: Cursors, method: 'peek' | 'run'): Promise<ChatMessage[]> {
     if (cursors.size === 0) return [];
-    return parseMessages(await this.#sql.run('cardsSince', [scopeOf(cursors, this.#folder), encodeCursors(cursors)]));
+    return parseMessages(await this.#sql[method](name, [scopeOf(cursors, this.#folder), encodeCursors(cursors)]));
   }
 
   async allCardsSince(after: Instant): Promise<CardMessage[]> {

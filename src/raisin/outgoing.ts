@@ -1,5 +1,6 @@
 import type { ConversationListItem } from '../domain/conversation.ts';
 import { agentConversationPath, agentNameOf, agentPath, chatsFolder, nodeName, outboxFolder } from '../domain/paths.ts';
+import { toTimestamp } from '../domain/time.ts';
 import { AgentSide } from './agent-side.ts';
 import type { Client } from './client.ts';
 import { ignoring, namingGrant } from './errors.ts';
@@ -50,6 +51,7 @@ export async function createConversation(
     subject: subject ?? 'Chat',
     title: subject,
     unread_count: 0,
+    updated_at: toTimestamp(serverNow()),
     participants: [user.id, recipientIdOf(participant)],
     stream_channel: `chat:${id}`,
     agent_ref: agentName && { 'raisin:path': agentPath(agentName), 'raisin:workspace': 'functions' },

@@ -55,6 +55,10 @@ export const statements = {
 
   /** $1 chats folder */
   conversations: fromUsers("CHILD_OF($1) AND node_type = 'raisin:Conversation'"),
+  /** $1 chats folder, $2 limit */
+  recentConversations: fromUsers(
+    `CHILD_OF($1) AND node_type = 'raisin:Conversation' ORDER BY ${text('updated_at')} DESC LIMIT $2`,
+  ),
   /** $1 chats folder, $2 paths */
   conversationsAt: fromUsers(`CHILD_OF($1) AND node_type = 'raisin:Conversation' AND ${IN_PATHS}`),
   /** $1 conversation, $2 before, $3 limit */
@@ -63,9 +67,13 @@ export const statements = {
   messagesSince: fromUsers(`DESCENDANT_OF($1) AND ${IS_MESSAGE} AND ${AFTER_CURSOR}`),
   /** $1 chats folder or one conversation, $2 cursors */
   cardsSince: fromUsers(`DESCENDANT_OF($1) AND ${IS_CARD} AND ${AFTER_CURSOR}`),
+  /** $1 chats folder or one conversation, $2 cursors */
+  closedCardsSince: fromUsers(
+    `DESCENDANT_OF($1) AND ${IS_CARD} AND ${dataText('status')} IN ('completed', 'cancelled') AND ${AFTER_CURSOR}`,
+  ),
   /** $1 chats folder. No properties, so that polling it stays cheap. */
   openCards:
-    `SELECT id, path, created_at, updated_at, ${dataText('status')} AS status FROM ${USERS} ` +
+    `SELECT id, path, created_at, updated_at, ${dataText('status')} AS status, ${text('created_at')} AS written_at FROM ${USERS} ` +
     `WHERE DESCENDANT_OF($1) AND ${IS_CARD} AND ${dataText('status')} IN ('pending_approval', 'in_progress')`,
   /** $1 chats folder, $2 limit */
   recentFailures: fromUsers(

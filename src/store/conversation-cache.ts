@@ -4,6 +4,8 @@ import type { Query } from './queries.ts';
 
 const ROOT_KEY = 'conversations';
 const LIST_KEY = [ROOT_KEY, 'list'];
+/** How many conversations a list holds until all are asked for. */
+export const RECENT_CONVERSATIONS = 100;
 // One delivery updates its conversation about ten times.
 const COALESCE_MS = 30;
 
@@ -27,10 +29,10 @@ export class ConversationCache {
     this.#db = db;
   }
 
-  listQuery(): Query<ConversationListItem[]> {
+  listQuery(limit?: number): Query<ConversationListItem[]> {
     const queryFn = (): Promise<ConversationListItem[]> =>
-      this.#fetch(() => this.#db.conversations.list(), withChanges);
-    return { queryKey: LIST_KEY, queryFn, structuralSharing: false };
+      this.#fetch(() => this.#db.conversations.list({ limit }), withChanges);
+    return { queryKey: [...LIST_KEY, limit ?? 'all'], queryFn, structuralSharing: false };
   }
 
   itemQuery(path: string): Query<ConversationListItem | null> {
@@ -40,7 +42,9 @@ export class ConversationCache {
         (item, changes) => (changes.has(path) ? (changes.get(path) ?? null) : item),
       );
     const listed = (): ConversationListItem | undefined =>
-      this.#db.queries.getQueryData<ConversationListItem[]>(LIST_KEY)?.find((item) => item.conversationPath === path);
+      this.#freshLists()
+        .flatMap((list) => list ?? [])
+        .find((item) => item.conversationPath === path);
     return { queryKey: [ROOT_KEY, path], queryFn, initialData: listed, gcTime: 0 };
   }
 
@@ -73,14 +77,21 @@ export class ConversationCache {
     const { queries } = this.#db;
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    const isStale = queries.getQueryState(LIST_KEY)?.isInvalidated;
-    queries.setQueryData<ConversationListItem[]>(LIST_KEY, (list) => list && withChanges(list, this.#unflushed));
-    // Setting data marks it fresh, though it may still lack what was missed while disconnected.
-    if (isStale) void queries.invalidateQueries({ queryKey: LIST_KEY, refetchType: 'none' });
+    for (const { queryKey, state } of queries.getQueryCache().findAll({ queryKey: LIST_KEY })) {
+      queries.setQueryData<ConversationListItem[]>(queryKey, (list) => list && withChanges(list, this.#unflushed));
+      // Setting data marks it fresh, though it may still lack what was missed while disconnected.
+      if (state.isInvalidated) void queries.invalidateQueries({ queryKey, refetchType: 'none' });
+    }
     for (const [path, item] of this.#unflushed) {
       if (queries.getQueryState([ROOT_KEY, path])) queries.setQueryData([ROOT_KEY, path], item);
     }
     this.#unflushed.clear();
+  }
+
+  #freshLists(): (ConversationListItem[] | undefined)[] {
+    return this.#db.queries
+      .getQueriesData<ConversationListItem[]>({ queryKey: LIST_KEY, stale: false })
+      .map(([, list]) => list);
   }
 
   async #fetch<Data>(read: () => Promise<Data>, merge: (data: Data, changes: Changes) => Data): Promise<Data> {

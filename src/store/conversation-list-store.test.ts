@@ -21,7 +21,13 @@ test('the documented actions show in the snapshot', { timeout: 30_000 }, async (
   const list = new ConversationListStore({ database: db, type: 'ai_chat', realtime: true });
   list.subscribe(() => undefined);
   await list.load();
-  expect(list.getSnapshot()).toEqual({ conversations: [], totalUnreadCount: 0, isLoading: false, error: null });
+  expect(list.getSnapshot()).toEqual({
+    conversations: [],
+    totalUnreadCount: 0,
+    isLoading: false,
+    error: null,
+    hasMore: false,
+  });
 
   const { conversationPath } = await list.createConversation({ participant: '/agents/echo' });
   const store = list.getConversationStore(conversationPath);
@@ -62,4 +68,22 @@ test('a conversation is created by its first message, with its input', { timeout
   await store.markMessageAsRead(store.getSnapshot().messages[1].path);
   expect(store.getSnapshot().messages[1].readAt).toBeTypeOf('string');
   store.destroy();
+});
+
+test('a paged list holds the most recent conversations until all are asked for', { timeout: 30_000 }, async () => {
+  const { mock, db } = await connect();
+  const minutesAgo = (minutes) => new Date(Date.now() - minutes * 60_000);
+  const messages = [{ role: 'user', text: 'Hello' }];
+  mock.seed.conversations(
+    Array.from({ length: 130 }, (_, index) => ({ title: `Chat ${index}`, messages, endedAt: minutesAgo(200 - index) })),
+  );
+  const list = new ConversationListStore({ database: db, isPaged: true });
+  list.subscribe(() => undefined);
+  await until(() =>
+    expect(list.getSnapshot()).toMatchObject({ hasMore: true, conversations: { 0: { title: 'Chat 129' } } }),
+  );
+  expect(mock.inspect.statements().map(({ name }) => name)).not.toContain('conversations');
+  list.loadAll();
+  await until(() => expect(list.getSnapshot()).toMatchObject({ hasMore: false, conversations: { length: 130 } }));
+  list.destroy();
 });

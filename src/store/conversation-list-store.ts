@@ -1,6 +1,7 @@
-import { QueryObserver, type QueryObserverResult } from '@tanstack/react-query';
+import { keepPreviousData, QueryObserver, type QueryObserverResult } from '@tanstack/react-query';
 import type { ConversationListItem } from '../domain/conversation.ts';
 import type { NewConversation } from '../raisin/outgoing.ts';
+import { RECENT_CONVERSATIONS } from './conversation-cache.ts';
 import { ConversationStore } from './conversation-store.ts';
 import type { Database } from './database.ts';
 
@@ -9,6 +10,8 @@ export interface ConversationListSnapshot {
   totalUnreadCount: number;
   isLoading: boolean;
   error: string | null;
+  /** There may be older conversations than these. */
+  hasMore: boolean;
 }
 
 export interface ConversationListStoreOptions {
@@ -16,6 +19,8 @@ export interface ConversationListStoreOptions {
   type?: ConversationListItem['type'];
   /** Accepted as documented. The list is always live, because the database keeps the cache behind it current. */
   realtime?: boolean;
+  /** Starts with the recent conversations only, until `loadAll`. */
+  isPaged?: boolean;
 }
 
 /** The inbox: a view of the query cache with plain subscribe and getSnapshot. It loads with its first subscriber. */
@@ -24,12 +29,17 @@ export class ConversationListStore {
   readonly #type: ConversationListStoreOptions['type'];
   readonly #observer: QueryObserver<ConversationListItem[]>;
   readonly #stores = new Map<string, ConversationStore>();
+  #isPaged: boolean;
   #last: { result: QueryObserverResult<ConversationListItem[]>; snapshot: ConversationListSnapshot } | undefined;
 
-  constructor({ database, type }: ConversationListStoreOptions) {
+  constructor({ database, type, isPaged = false }: ConversationListStoreOptions) {
     this.#db = database;
     this.#type = type;
-    this.#observer = new QueryObserver(database.queries, database.list.listQuery());
+    this.#observer = new QueryObserver(
+      database.queries,
+      database.list.listQuery(isPaged ? RECENT_CONVERSATIONS : undefined),
+    );
+    this.#isPaged = isPaged;
   }
 
   readonly subscribe = (listener: (snapshot: ConversationListSnapshot) => void): (() => void) =>
@@ -45,6 +55,7 @@ export class ConversationListStore {
       totalUnreadCount,
       isLoading: result.isPending,
       error: result.error?.message ?? null,
+      hasMore: (this.#isPaged || result.isPlaceholderData) && (result.data?.length ?? 0) >= RECENT_CONVERSATIONS,
     };
     this.#last = { result, snapshot };
     return snapshot;
@@ -52,6 +63,12 @@ export class ConversationListStore {
 
   async load(): Promise<void> {
     await this.#observer.refetch();
+  }
+
+  loadAll(): void {
+    if (!this.#isPaged || !this.getSnapshot().hasMore) return;
+    this.#isPaged = false;
+    this.#observer.setOptions({ ...this.#db.list.listQuery(), placeholderData: keepPreviousData });
   }
 
   async createConversation(options: NewConversation): Promise<ConversationListItem> {

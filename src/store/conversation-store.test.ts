@@ -193,3 +193,16 @@ test('an agent run goes through proposal, step and pause with no `done`, no upda
   await Promise.all([startTask(db, plan, plan.phase.next), startTask(db, plan, plan.phase.next)]);
   expect(server.count('insertMessage')).toBe(writes + 1);
 });
+
+test('a conversation that failed to load loads by itself once the server answers', async () => {
+  const server = puppetServer();
+  server.store(said(-9), answer(-8));
+  server.replies.history = () => Promise.reject(new TypeError('fetch failed'));
+  const { store } = await server.openStore();
+  await pass(3);
+  expect(store.getSnapshot().error).toContain('Cannot reach the server');
+  expect(server.count('history')).toBeLessThan(10);
+  delete server.replies.history;
+  await pass(5);
+  expect(store.getSnapshot()).toMatchObject({ error: null, messages: { length: 2 } });
+});

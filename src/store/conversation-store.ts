@@ -6,7 +6,7 @@ import type { LiveTurn } from '../domain/live-turn.ts';
 import { isOnItsWay } from '../domain/message.ts';
 import type { PlanAction } from '../domain/note.ts';
 import { agentNameOf, conversationId, isTestConversation } from '../domain/paths.ts';
-import { messageOf } from '../raisin/errors.ts';
+import { isError, messageOf } from '../raisin/errors.ts';
 import { recipientIdOf } from '../raisin/outgoing.ts';
 import { coalesce } from './coalesce.ts';
 import { type ConversationStoreSnapshot, createSnapshotBuilder } from './conversation-snapshot.ts';
@@ -58,7 +58,7 @@ export class ConversationStore {
   #snapshot: ConversationStoreSnapshot | undefined;
   #isPublishing = false;
   #isLoading = false;
-  #loadError: string | undefined;
+  #loadError: unknown;
 
   constructor(options: ConversationStoreOptions) {
     const {
@@ -127,7 +127,7 @@ export class ConversationStore {
       outbox: outboxOf(this.#db).state.getState(),
       isAgentChat: agentNameOf(this.#recipient()) !== undefined,
       isLoading: this.#isLoading,
-      loadError: this.#loadError,
+      loadError: this.#loadError === undefined ? undefined : messageOf(this.#loadError),
     });
     return this.#snapshot;
   };
@@ -143,7 +143,7 @@ export class ConversationStore {
 
   /** Reads the newest page, or what is new if that is loaded. A failure shows in the snapshot. */
   readonly loadMessages = coalesce(() => {
-    this.#isLoading = !this.#history.isLoaded;
+    this.#isLoading = !this.#history.isLoaded && !this.#loadError;
     this.#changed();
     return this.#load(this.#history.isLoaded ? this.#db.sync.refresh(this.path) : this.#history.loadNewest());
   });
@@ -201,15 +201,21 @@ export class ConversationStore {
   }
 
   async #load(read: Promise<void>): Promise<void> {
-    this.#loadError = await read.then(() => undefined, messageOf);
+    this.#loadError = await read.catch((error: unknown) => error);
+    if (isError(this.#loadError, 'unreachable')) this.#db.sync.recover();
     this.#isLoading = false;
     this.#changed();
   }
 
   async #refreshOwnParts(): Promise<void> {
-    if (this.#history.isLoaded) await this.#history.readNewActivity();
-    else if (this.#loadError) void this.loadMessages();
-    this.#changed();
+    if (this.#history.isLoaded) {
+      await this.#history.readNewActivity();
+      this.#loadError = undefined;
+      this.#changed();
+    } else if (this.#loadError) {
+      await this.loadMessages();
+      if (isError(this.#loadError, 'unreachable')) throw this.#loadError;
+    }
   }
 
   #recipient(): string | undefined {

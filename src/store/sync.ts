@@ -90,11 +90,16 @@ export class Sync {
     try {
       await refresh.run();
     } catch (error) {
-      if (this.#failures === 0) void this.catchUp();
+      this.recover();
       throw error;
     } finally {
       if (--refresh.callers === 0) this.#refreshes.delete(conversationPath);
     }
+  }
+
+  /** For a read that has failed: catches up until the server answers, unless that is under way already. */
+  recover(): void {
+    if (this.#failures === 0) void this.catchUp();
   }
 
   /** For callers with nothing to do about a failure, which `catchUp` then reports and repairs. */

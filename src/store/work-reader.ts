@@ -1,3 +1,4 @@
+import { mergeMessages } from '../domain/merge-messages.ts';
 import { type ChatMessage, isCard } from '../domain/message.ts';
 import { agentConversationPath, agentNameOf } from '../domain/paths.ts';
 import { isOpenStatus } from '../domain/plan.ts';
@@ -16,6 +17,7 @@ interface ConversationRead {
   path: string;
   messages?: Instant;
   cards?: Instant;
+  closedCards?: Instant;
   notes?: Instant;
   /** Those of these that the read of cards does not bring have been deleted. */
   openCards: ChatMessage[];
@@ -40,8 +42,8 @@ export class WorkReader {
     ]);
     const openByPath = groupByConversation(openCards);
     const startsAt = new Map<string, Instant>();
-    for (const { conversationPath, storedAt } of [...openCards, ...(await this.#currentFailures(failures))]) {
-      startsAt.set(conversationPath, Math.min(storedAt - 1, startsAt.get(conversationPath) ?? Infinity));
+    for (const { conversationPath, writtenAt } of [...openCards, ...(await this.#currentFailures(failures))]) {
+      startsAt.set(conversationPath, Math.min(writtenAt - 1, startsAt.get(conversationPath) ?? Infinity));
     }
     const paths = [...new Set([...plans.trackedPaths(), ...startsAt.keys()])];
     await this.#read(
@@ -105,33 +107,35 @@ export class WorkReader {
     return known.length !== stored.length || !stored.every(isKnown);
   }
 
-  /** `openSince` is when the oldest open card or failure on the server was stored, if it has just been looked up. */
+  /** `openSince` is when the oldest open card or failure on the server was written, if it has just been looked up. */
   #planRead(path: string, mayHaveEdits: boolean, openSince = Infinity): ConversationRead {
     const { plans } = this.#db;
     const { messagesAfter, notesAfter } = plans.progress(path);
     const known = plans.messages(path);
     const openCards = known.filter(isOpenCard);
-    const start = Math.min(openSince, ...openCards.map((card) => card.storedAt - 1));
+    // From the time of writing, since what followed a card may have been delivered before it.
+    const start = Math.min(openSince, ...openCards.map((card) => card.writtenAt - 1));
     const openStart = Number.isFinite(start) ? start : undefined;
     const messages = messagesAfter ?? openStart ?? known.at(-1)?.storedAt;
     if (notesAfter === undefined && (openStart !== undefined || this.lacksBackground(path))) {
-      // The first read takes every card and note, which link a revision to what came before it.
-      return { path, openCards, messages: Math.min(messages ?? start, start), cards: 0, notes: 0 };
+      // The first read also takes the closed cards and every note, which link a revision to what came before it.
+      return { path, openCards, messages: Math.min(messages ?? start, start), closedCards: 0, notes: 0 };
     }
     return { path, openCards, messages, cards: mayHaveEdits ? openStart : undefined, notes: notesAfter };
   }
 
   async #read(reads: readonly ConversationRead[]): Promise<void> {
     const { plans, conversations, notes: noteStore } = this.#db;
-    const cursorsFor = (kind: 'messages' | 'cards' | 'notes'): Cursors =>
+    const cursorsFor = (kind: Exclude<keyof ConversationRead, 'path' | 'openCards'>): Cursors =>
       new Map(reads.flatMap((read) => (read[kind] === undefined ? [] : [[read.path, read[kind]]])));
     const advance = beginRead(this.#db);
-    const [messages, cards, notes] = await Promise.all([
+    const [messages, cards, closedCards, notes] = await Promise.all([
       conversations.inbox.messagesSince(cursorsFor('messages')),
       conversations.inbox.cardsSince(cursorsFor('cards')),
+      conversations.inbox.closedCardsSince(cursorsFor('closedCards')),
       noteStore.since(cursorsFor('notes')),
     ]);
-    const leadUp = await this.#leadUpToClosedRevisions(cards, notes);
+    const leadUp = await this.#leadUpToClosedRevisions(mergeMessages(closedCards, messages).filter(isCard), notes);
 
     const [messagesByPath, notesByPath] = [groupByConversation(messages), groupByConversation(notes)];
     const storedTimes = (rows: readonly { storedAt: Instant }[] = []): Instant[] => rows.map((row) => row.storedAt);
@@ -144,7 +148,7 @@ export class WorkReader {
       const gone = after.cards === undefined ? [] : openCards.filter(({ id }) => !found.has(id));
       if (gone.length > 0) plans.removeMessages(path, new Set(gone.map(({ id }) => id)));
     }
-    this.#publish({ messages: [...cards, ...messages, ...leadUp], notes });
+    this.#publish({ messages: [...closedCards, ...cards, ...messages, ...leadUp], notes });
     await this.readTurnHealth(reads.map(({ path }) => path));
   }
 
@@ -157,7 +161,7 @@ export class WorkReader {
     const cursors = new Map<string, Instant>();
     for (const note of notes) {
       if (note.kind !== 'decision' || !note.closes) continue;
-      const ordered = (cardsByPath.get(note.conversationPath) ?? []).toSorted((a, b) => a.writtenAt - b.writtenAt);
+      const ordered = cardsByPath.get(note.conversationPath) ?? [];
       const index = ordered.findIndex(({ id }) => id === note.cardId);
       const [closed, next] = [ordered[index], ordered[index + 1]];
       if (!closed || !next || !isOpenCard(next)) continue;

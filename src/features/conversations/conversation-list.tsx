@@ -1,5 +1,5 @@
 import { CircleAlert, MessagesSquare, SearchX, SquarePen } from 'lucide-react';
-import { memo, type ReactElement, type ReactNode, useMemo, useState } from 'react';
+import { memo, type ReactElement, type ReactNode, useEffect, useMemo, useState } from 'react';
 import { Virtualizer } from 'virtua';
 import type { ConversationListItem } from '../../domain/conversation.ts';
 import { agentNameOf, isTestConversation } from '../../domain/paths.ts';
@@ -14,6 +14,10 @@ import { matcherFor, SearchField } from '../../ui/fields.tsx';
 import { Link } from '../../ui/router.tsx';
 import { Age } from '../../ui/time.tsx';
 import { VisibleText } from '../../ui/visible-text/visible-text.tsx';
+
+const ROW_PX = 64;
+// The list starts with the recent conversations. Scrolling this far into them, or searching, loads the rest.
+const RECENT_ROWS_SCROLLED = 40;
 
 interface RowProps {
   conversation: ConversationListItem;
@@ -59,7 +63,7 @@ const Row = memo(function Row({ conversation, name, isSelected, needsYou }: RowP
 });
 
 export function ConversationList({ selectedId }: { selectedId: string | undefined }): ReactElement {
-  const { conversations, isLoading, error, reload } = useConversationList();
+  const { conversations, isLoading, error, hasMore, reload, loadAll } = useConversationList();
   const agents = useKnownAgents();
   const queue = useApprovals();
   const [search, setSearch] = useState('');
@@ -76,8 +80,12 @@ export function ConversationList({ selectedId }: { selectedId: string | undefine
       : conversations;
   }, [conversations, search, nameOf]);
 
+  useEffect(() => {
+    if (search) loadAll();
+  });
+
   const emptyState = (): ReactNode => {
-    if (isLoading) return <Loading what="your chats" />;
+    if (isLoading || (hasMore && !error)) return <Loading what="your chats" />;
     if (error)
       return (
         <EmptyState
@@ -114,7 +122,13 @@ export function ConversationList({ selectedId }: { selectedId: string | undefine
         emptyState()
       ) : (
         <div className="min-h-0 flex-1 overflow-y-auto contain-strict">
-          <Virtualizer data={found} as="ul" item="li" itemSize={64}>
+          <Virtualizer
+            data={found}
+            as="ul"
+            item="li"
+            itemSize={ROW_PX}
+            onScroll={(offset) => offset > RECENT_ROWS_SCROLLED * ROW_PX && loadAll()}
+          >
             {(item) => (
               <Row
                 key={item.id}

@@ -63,6 +63,7 @@ export const reads = {
 
   node: fromUsers(({ nodes, $ }) => [nodes.get($.text(1)) ?? []].flat()),
   conversations: fromUsers(({ nodes, $ }) => nodes.children($.text(1), CONVERSATION)),
+  recentConversations: fromUsers(({ nodes, $ }) => nodes.lastUpdated($.text(1), CONVERSATION, $.limit(2))),
   conversationsAt: fromUsers(({ nodes, $ }) =>
     Object.keys($.object(2))
       .flatMap((path) => nodes.get(path) ?? [])
@@ -75,11 +76,18 @@ export const reads = {
   cardsSince: fromUsers(({ nodes, $ }) =>
     $.cursors().flatMap(({ path, after }) => CARD_TAGS.flatMap((tag) => nodes.taggedIn(path, tag, { after }))),
   ),
+  closedCardsSince: fromUsers(({ nodes, $ }) =>
+    $.cursors().flatMap(({ path, after }) => nodes.taggedIn(path, 'closed-card', { after })),
+  ),
   openCards: ({ nodes, $ }) =>
     nodes
       .tagged('open-card')
       .filter(({ path }) => isWithin(path, $.text(1)))
-      .map(({ node_type: _, properties, ...row }) => ({ ...row, status: properties.data.status })),
+      .map(({ node_type: _, properties, ...row }) => ({
+        ...row,
+        status: properties.data.status,
+        written_at: properties.created_at,
+      })),
   recentFailures: fromUsers(({ nodes, $ }) => nodes.tagged('failure', { newest: $.limit(2) })),
   allCardsSince: fromUsers(({ nodes, $ }) => CARD_TAGS.flatMap((tag) => nodes.tagged(tag, { after: $.time(2) }))),
   notesSince: fromUsers(({ nodes, $ }) =>

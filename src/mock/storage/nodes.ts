@@ -62,6 +62,14 @@ export class Nodes {
     return this.#select('by_parent', 'parent = ? AND node_type = ?', [parent, nodeType], range);
   }
 
+  /** By the `updated_at` property, which only a delivery moves. */
+  lastUpdated(parent: string, nodeType: string, limit: number): StoredNode[] {
+    const sql =
+      `SELECT ${COLUMNS} FROM nodes INDEXED BY by_parent WHERE parent = ? AND node_type = ? AND owner = ? ` +
+      "ORDER BY properties ->> 'updated_at' DESC LIMIT ?";
+    return this.database.all<Row>(sql, parent, nodeType, this.owner, limit).map(toNode);
+  }
+
   /** A node and its descendants, oldest first. */
   subtree(path: string): StoredNode[] {
     const sql = `SELECT ${COLUMNS} FROM nodes WHERE ${IN_SUBTREE} ORDER BY created_at`;

@@ -43,6 +43,10 @@ export function puppetServer() {
     history: () => messages().reverse(),
     messagesSince: since,
     cardsSince: (params) => since(params).filter(isCard),
+    closedCardsSince: (params) =>
+      since(params)
+        .filter(isCard)
+        .filter(({ properties }) => /completed|cancelled/.test(properties.data.status)),
     openCards: () =>
       messages()
         .filter(isCard)
