@@ -1,5 +1,5 @@
 import { DEMO_ACCOUNT, expect, Hold, test } from '../../src/testing/index.ts';
-import { alert, decisionsApplied, openPlan, storedTexts } from './support.ts';
+import { alert, button, decisionsApplied, openPlan, storedTexts } from './support.ts';
 
 const SLOW_REPLY_MS = 2000;
 
@@ -125,6 +125,48 @@ test('text typed into a pause is kept when Continue in another tab takes the ste
   await expect(alert(other)).toContainText('had already moved on');
   await expect(other.sent.last()).toHaveText('Skip the changelog');
   await expectPausedAfter([other], mock, id, 2);
+});
+
+test('text that failed to send in a pause is kept when Continue is pressed instead', async ({ app, mock, page }) => {
+  const id = await openPause(app, mock);
+  const down = mock.faults.add({ kind: 'fail-request', request: 'insertMessage' });
+  await app.send('Skip the changelog');
+  await app.confirmSend();
+  await expect(button(app, 'Discard')).toBeVisible();
+  down.end();
+  await app.continue();
+  await expectPausedAfter([app], mock, id, 2);
+  await page.reload();
+  await expect(app.sent.last()).toHaveText('Skip the changelog');
+  expect(storedTexts(mock, id, 'user')).toEqual(['continue']);
+});
+
+test('text typed after a Continue that failed takes the step in its place', async ({ app, mock }) => {
+  const id = await openPause(app, mock);
+  const down = mock.faults.add({ kind: 'fail-request', request: 'insertMessage' });
+  await app.continue();
+  await expect(app.chat).toContainText('Continue was not confirmed');
+  down.end();
+  await app.send('Skip the changelog');
+  await app.confirmSend();
+  await expectPausedAfter([app], mock, id, 2);
+  expect(storedTexts(mock, id, 'user')).toEqual(['Skip the changelog']);
+  await expect(alert(app)).toHaveCount(0);
+});
+
+test('Run on a manual task in two tabs runs it once', async ({ app, mock, openTab }) => {
+  const id = await openPlan(app, mock, 'migration-advisor');
+  const other = await openSame(openTab, id);
+  await app.approve();
+  await app.expectPlan('in_progress');
+  const [first, second] = [app, other].map((tab) => () => tab.runTask(/^1\./));
+  for (const held of await race(mock, 'insertMessage', first, second)) held.end();
+  for (const tab of [app, other]) {
+    await expect(tab.tasksWithStatus('completed')).toHaveCount(1);
+    await tab.expectIdle();
+  }
+  await mock.idle();
+  expect([mock.inspect.toolRuns(id).length, storedTexts(mock, id, 'user').length]).toEqual([1, 1]);
 });
 
 for (const notes of ['allowed', 'denied']) {

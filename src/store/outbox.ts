@@ -57,7 +57,10 @@ class Outbox {
   /** Resolves when the server has it or it has failed; the entry says which. */
   async send(letter: Letter, precondition?: Precondition): Promise<void> {
     const { clientId, conversationPath } = letter;
-    if ((this.find(clientId)?.state ?? 'failed') !== 'failed') return;
+    const earlier = this.find(clientId);
+    if (earlier && earlier.state !== 'failed') return;
+    // Whatever starts the same step has the same id, and must not write over text that is still unsent.
+    if (earlier && earlier.content !== letter.content) this.#giveWay(earlier, earlier.problem);
     if (precondition) this.#preconditions.set(clientId, precondition);
     this.#put(letter, 'sending');
     // Requests can overtake each other, and the agent must read the messages in the order they were written.

@@ -28,7 +28,7 @@ export function startTask(db: Database, plan: PlanProjection, task: PlanTask, ty
   const content = typedText ?? (phase?.name === 'paused' ? CONTINUE_TEXT : runTaskText(plan, task));
   const letter = newLetter(db, conversationPath, `agent:${agentName}`, content);
   // A step that is already on its way keeps its id; typed text then waits for the operator under its own.
-  const isTaken = typedText !== undefined && outboxOf(db).find(clientId) !== undefined;
+  const isTaken = typedText !== undefined && (outboxOf(db).find(clientId)?.state ?? 'failed') !== 'failed';
   if (isTaken) return outboxOf(db).send(letter, () => false);
   return outboxOf(db).send({ ...letter, clientId, isStock: typedText === undefined }, isStillDue);
 }
