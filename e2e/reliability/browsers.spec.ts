@@ -1,6 +1,6 @@
 import { statements } from '../../src/raisin/statements.ts';
 import { ConsolePage, DEMO_ACCOUNT, expect, Hold, launchOptions, test } from '../../src/testing/index.ts';
-import { button, decisionsApplied, expectLive, openPlan, openSeededChat, returnToTab } from './support.ts';
+import { button, decisionsApplied, expectLive, openPlan, openSeededChat, returnToTab, watchFor } from './support.ts';
 
 const HOST = 'console.test';
 const { args, ...launch } = launchOptions();
@@ -162,3 +162,19 @@ test('a script that fails to load at first leaves the queue alone, and the page 
   await expectLive(app);
   await expect(button(app, 'Account and settings')).toBeVisible();
 });
+
+for (const hours of [-3, 3]) {
+  test(`it works on a computer whose clock is off by ${hours} hours`, async ({ page, consoleUrl, mock }) => {
+    await page.clock.install({ time: Date.now() + hours * 3600_000 });
+    const app = new ConsolePage(page, consoleUrl);
+    await app.goto();
+    await app.signIn(DEMO_ACCOUNT);
+    const seen = await watchFor(page, { words: ['No activity', 'Not confirmed'] });
+    const id = await openPlan(app, mock, 'release-manager');
+    await app.approve();
+    await app.continue();
+    await expect(app.tasksWithStatus('completed')).toHaveCount(2);
+    await expect(app.continueButton).toBeVisible();
+    expect([await seen(), mock.inspect.toolRuns(id).length, mock.inspect.refreshCount()]).toEqual([[], 2, 0]);
+  });
+}

@@ -66,6 +66,20 @@ test('a job that fails after its receipt reads "Failed" with the reason, also af
   await expectRanOnce(app, mock, id);
 });
 
+test('a failure that comes after the queue has moved on shows on its row', async ({ app, mock, page }) => {
+  mock.seed.conversations(Array(2).fill({ agent: 'shift-planner', plan: true }));
+  const job = mock.faults.add({ kind: 'delay-job' });
+  mock.faults.add({ kind: 'fail-job' });
+  await app.approvalRows.first().click();
+  await expect(app.approveButton).toBeVisible();
+  const address = page.url();
+  await app.approve();
+  await expect(page).not.toHaveURL(address);
+  job.end();
+  await expect(app.approvalRows.filter({ hasText: 'Failed' })).toHaveCount(1);
+  await expect(app.navigation).toContainText('2 waiting');
+});
+
 test('a rejection whose job fails gives its feedback back', async ({ app, mock, page }) => {
   await openPlan(app, mock);
   mock.faults.add({ kind: 'fail-job', times: 1 });

@@ -30,6 +30,20 @@ test('a stream that dies reads "Reconnecting", and then the stored answer shows 
   await expectAnswerOnce(app, mock, id, whole);
 });
 
+test('a stream that goes silent is given up, and the text goes on over a new one', async ({ app, mock, page }) => {
+  await page.clock.install();
+  const id = await openSeededChat(app, mock);
+  const { hold, whole } = await startAnswer(app, mock);
+  const reconnect = mock.faults.add({ kind: 'delay-request', request: 'events' });
+  mock.faults.stallStreams();
+  await page.clock.fastForward('00:21');
+  await expect(app.chat).toContainText('Reconnecting');
+  reconnect.end();
+  await expect(app.chat).toContainText('Working');
+  hold.release();
+  await expectAnswerOnce(app, mock, id, whole);
+});
+
 test('text after a gap in the stream is not joined to the text before it', async ({ app, mock, page }) => {
   const id = await openSeededChat(app, mock);
   const seen = await watchFor(page, { words: ['Do delete'] });
@@ -190,3 +204,21 @@ test('an empty queue is not called clear while the server is down', async ({ app
   mock.seed.conversation({ agent: 'shift-planner', plan: true });
   await expect(app.approvalRows).toHaveCount(1);
 });
+
+for (const [what, strike, wait] of [
+  ['goes silent', (faults) => faults.stallSockets(), '00:30'],
+  ['loses its events', (faults) => faults.add({ kind: 'drop-node-event' }), '05:00'],
+]) {
+  test(`a new plan reaches the queue though the socket ${what}`, async ({ app, mock, page }) => {
+    await page.clock.install();
+    await page.reload();
+    await expectLive(app);
+    strike(mock.faults);
+    mock.seed.conversation({ agent: 'shift-planner', plan: true });
+    await page.clock.fastForward(wait);
+    await expect(async () => {
+      await page.clock.fastForward('00:10');
+      await expect(app.approvalRows).toHaveCount(1, { timeout: 1500 });
+    }).toPass({ timeout: 12_000 });
+  });
+}

@@ -10,6 +10,8 @@ export const DEFAULT_TIMINGS = {
   socketReply: 8000,
   /** Between reads while the WebSocket is down. */
   poll: 3000,
+  /** Between reads while it is up. Its events are not numbered, so nothing else would reveal a lost one. */
+  recheck: 300_000,
   /** The longest that a row may take to become visible after it got its timestamp. */
   overlap: 2000,
   /** After this long, a decision is "not confirmed" and a message "not delivered". */

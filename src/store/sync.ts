@@ -159,7 +159,7 @@ export class Sync {
       const isLive = wasSocketLive && this.#isSocketLive;
       const connection = isLive ? 'live' : wasSocketLive === undefined ? 'connecting' : 'polling';
       this.state.setState({ connection, hasLoaded: true, problem: undefined });
-      if (!isLive && !closed.aborted) this.#timer = setTimeout(this.catchUp, timings.poll);
+      if (!closed.aborted) this.#timer = setTimeout(this.catchUp, isLive ? timings.recheck : timings.poll);
     } catch (error) {
       if (closed.aborted || isError(error, 'signed-out')) return;
       this.state.setState({ connection: 'reconnecting', problem: messageOf(error) });
