@@ -4,13 +4,16 @@ import { type ComponentProps, type ReactElement, useSyncExternalStore } from 're
 
 // The hash changes some time before its event. Until then every component must keep seeing the old one.
 let shownHash = location.hash;
+// One listener tells them all: React renders between two listeners, when a screen would see another screen's address.
+const subscribers = new Set<() => void>();
 window.addEventListener('hashchange', () => {
   shownHash = location.hash;
+  for (const notify of subscribers) notify();
 });
 
 function subscribe(onChange: () => void): () => void {
-  window.addEventListener('hashchange', onChange);
-  return () => window.removeEventListener('hashchange', onChange);
+  subscribers.add(onChange);
+  return () => subscribers.delete(onChange);
 }
 
 const splitRoute = (hash: string): string[] => hash.replace(/^#\/?|\?.*/g, '').split('/');

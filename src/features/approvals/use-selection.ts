@@ -16,10 +16,7 @@ export function useSelection(items: readonly QueueItem[], hasPainted: boolean): 
   const [, conversationId, itemId] = useRoute();
   const params = conversationId && itemId ? { conversationId, itemId } : undefined;
   const hasPane = useMedia(TWO_PANES);
-  const select = (item: QueueItem | undefined): void => {
-    // After Back or a typed address, the queue stays mounted until the browser reports the change.
-    if (item && location.hash.startsWith('#/approvals')) navigate(itemRoute(item), { replace: true });
-  };
+  const select = (item: QueueItem | undefined): void => item && navigate(itemRoute(item), { replace: true });
 
   const index = items.findIndex((item) => item.id === itemId);
   // Where the selected item was, once it has left the list.
