@@ -12,7 +12,11 @@ import { lazy } from '../ui/lazy.tsx';
 import { navigate } from '../ui/router.tsx';
 import { Shell } from './shell.tsx';
 
-const SignInPage = lazy(async () => (await import('../features/sign-in/sign-in-page.tsx')).SignInPage);
+const SignInPage = lazy(async () => {
+  // Loaded with the form: a browser remembers a failed import, so one attempt during an outage would spoil all later ones.
+  const [page] = await Promise.all([import('../features/sign-in/sign-in-page.tsx'), import('../raisin/login.ts')]);
+  return page.SignInPage;
+});
 
 // The address must not lead the next user to this one's conversation. It outlives only a session that expired.
 let addressOwner: string | undefined;
