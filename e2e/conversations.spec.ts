@@ -59,6 +59,7 @@ test('a rename and a deletion reach another device', async ({ app, page, mock, o
   await app.openChat(id);
 
   await button(app, 'Rename conversation').click();
+  await expect(page.getByRole('textbox', { name: 'Title' })).toBeFocused();
   await page.keyboard.type(`<b>It's</b> "new"`);
   await page.keyboard.press('Enter');
   await expect(page.getByRole('heading', { name: `<b>It's</b> "new"` })).toBeVisible();

@@ -57,6 +57,7 @@ export const WALKS = {
     await at('plan in a chat');
     for (const name of ['Rename conversation', 'Delete conversation']) {
       await button(app, name).click();
+      await expect(app.page.getByRole('dialog')).toBeVisible();
       await at(name);
       await closeDialog(app);
     }
@@ -102,8 +103,10 @@ export const WALKS = {
     }
 
     await button(app, 'Account and settings').click();
+    await expect(button(app, 'Sign out')).toBeVisible();
     await at('account menu');
     await button(app, 'Shortcuts').click();
+    await expect(page.getByRole('dialog')).toBeVisible();
     await at('shortcuts');
     await closeDialog(app);
     await app.goto('/new/echo');
@@ -113,6 +116,7 @@ export const WALKS = {
     await at('offline');
     await button(app, 'Account and settings').click();
     await button(app, 'Sign out').click();
+    await expect(page.getByRole('dialog')).toBeVisible();
     await at('sign-out');
     await button(app, 'Delete drafts and sign out').click();
     await button(app, 'Try the demo').click();
