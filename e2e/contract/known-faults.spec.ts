@@ -42,7 +42,7 @@ test('a message that holds "GRAPH_TABLE(" is delivered', async ({ operator }) =>
 test('a model call leaves a cost record', async ({ operator }) => {
   const path = await operator.ask('echo', 'Hello');
   await operator.answers(path);
-  const records = await operator.manager.agentSide.tokenUse(agentConversationPath('echo', path), 0);
+  const records = await operator.manager.agentSide.tokenUse(agentConversationPath('echo', path));
   knownFault('0.1.16', 'the "ai" workspace does not allow nodes of type raisin:AICostRecord');
   expect(records).toHaveLength(1);
 });

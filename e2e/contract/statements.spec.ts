@@ -69,7 +69,7 @@ test('every statement that the console sends gives the rows it expects', async (
       expect.objectContaining({ node_type: 'raisin:AIPlan', path: card.card.planPath }),
     );
     // That cost records exist at all is a test of its own, among the known faults.
-    expect(await agentSide.tokenUse(agentCopy, operator.client.serverNow())).toEqual([]);
+    expect(await agentSide.tokenUse(agentConversationPath('echo', '/chat-none'))).toEqual([]);
   });
 
   await test.step('history, page by page', async () => {

@@ -10,6 +10,7 @@ import { clearAnnouncements } from '../ui/announcer.tsx';
 import { ErrorBoundary } from '../ui/error-boundary.tsx';
 import { lazy } from '../ui/lazy.tsx';
 import { navigate } from '../ui/router.tsx';
+import { setClockOffset } from '../ui/time.tsx';
 import { Shell } from './shell.tsx';
 
 const SignInPage = lazy(async () => {
@@ -31,6 +32,7 @@ function SignedIn({ user }: { user: User }): ReactElement | null {
   useLayoutEffect(() => {
     if (addressOwner && addressOwner !== user.id) leaveAddress();
     addressOwner = user.id;
+    setClockOffset(session.state.getState().tokens?.clockOffsetMs ?? 0);
     const opened = new Database(session, user);
     setDb(opened);
     return () => {

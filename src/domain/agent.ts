@@ -18,7 +18,7 @@ export interface Agent {
 const PLANNING_TOOLS = new Set(['create-plan', 'add-task', 'update-task', 'get-plan-status']);
 
 export function isPlanningTool(functionName: string): boolean {
-  return PLANNING_TOOLS.has(functionName.replaceAll('_', '-'));
+  return PLANNING_TOOLS.has(functionName);
 }
 
 export interface Tool {

@@ -23,7 +23,8 @@ export interface LogEntry {
   at: Instant;
   /** Unknown when the plan was decided in another client, which leaves no note. */
   decidedBy?: string;
-  action: PlanAction;
+  /** Unknown for a cancelled plan with no note: it may have been approved first. */
+  action?: PlanAction;
   agentName?: string;
   title: string;
   feedback?: string;
@@ -36,22 +37,21 @@ export interface LogEntry {
 
 function outcomeOf(note: DecisionNote, card: PlanCard | undefined, hasFailed: boolean, isLatest: boolean): Outcome {
   if (!card) return hasFailed ? 'failed' : 'deleted';
-  const isOurs = card.lastActionId === note.actionId;
-  if (isOurs && card.status === 'cancelled') return note.action === 'reject' ? 'rejected' : 'cancelled';
-  if (tookEffect(note, card) && (isOurs || isLatest)) return closedOutcome(card, note.action);
+  if (tookEffect(note, card) && (isLatest || card.lastActionId === note.actionId))
+    return closedOutcome(card, note.action);
   if (hasFailed) return 'failed';
   return card.status === 'pending_approval' ? 'unconfirmed' : 'overtaken';
 }
 
-function closedOutcome(card: PlanCard, action: PlanAction): Outcome {
+function closedOutcome(card: PlanCard, action?: PlanAction): Outcome {
   if (card.status === 'completed' || card.status === 'in_progress') return card.status;
   return action === 'reject' ? 'rejected' : 'cancelled';
 }
 
 function unnotedEntry({ id, card, revisedAt, senderId, conversationPath }: CardMessage): LogEntry {
-  const action = card.status === 'cancelled' ? 'reject' : 'approve';
+  const action = card.status === 'cancelled' ? undefined : 'approve';
   const { title, tasks, planPath } = card;
-  const outcome = card.status === 'cancelled' ? 'cancelled' : closedOutcome(card, action);
+  const outcome = closedOutcome(card);
   return {
     id,
     at: revisedAt,

@@ -26,6 +26,13 @@ describe('a decision', () => {
     });
   });
 
+  test('stays confirmed when the approved plan is cancelled before its first task', () => {
+    const [plan] = workOf([card(1, 'cancelled', { last_plan_action_id: 'action-2' })], {
+      notes: [note(2, 'approve')],
+    }).plans;
+    expect(decisionOf(plan, undefined)).toEqual({ state: 'confirmed', action: 'approve' });
+  });
+
   test('that failed can be made again, and still counts if the server’s own retry applies it', () => {
     const notes = [note(2, 'approve'), failure];
     const pending = planOf('pending_approval', notes);

@@ -30,7 +30,9 @@ export function decisionOf(plan: PlanProjection, local: Decision | undefined): D
   if (local?.state === 'stale' && local.cause === 'decided') return local;
   const action = local && local.state !== 'stale' ? local.action : plan.note?.action;
   if (!action) return undefined;
-  return tookEffect({ action }, plan) ? { state: 'confirmed', action } : { state: 'stale', action, cause: 'decided' };
+  return tookEffect(plan.note?.action === action ? plan.note : { action }, plan)
+    ? { state: 'confirmed', action }
+    : { state: 'stale', action, cause: 'decided' };
 }
 
 /** Approve and Reject are offered only while no decision can be on its way. */

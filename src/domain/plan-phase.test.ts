@@ -84,3 +84,25 @@ test('a dismissed plan comes back when the operator takes it up again', () => {
   expect(isDismissed(stepDone)).toBe(true);
   expect(isDismissed([...stepDone, said(7)])).toBe(false);
 });
+
+describe('a message written while a step ran', () => {
+  const queued = [...stepDone, said(3.5, 'And check the logs')];
+
+  test('means that the next step is starting, so no pause is shown', () => {
+    expect(phaseOf(queued, pause(5)).name).toBe('running');
+  });
+
+  test('is spent once another step has run, or the agent has answered it', () => {
+    const three = card(1, 'in_progress', { tasks: ['pending', 'pending', 'pending'] });
+    expect(
+      phaseOf([three, ...queued.filter(({ id }) => id !== 'p'), update(6, 't2', 'completed')], pause(7)).name,
+    ).toBe('paused');
+    expect(phaseOf([...queued, answer(6)], { mode: 'step_by_step', ...pause(5) }).name).toBe('paused');
+  });
+
+  test('is not mistaken for an ordinary Continue', () => {
+    const three = card(1, 'in_progress', { tasks: ['pending', 'pending', 'pending'] });
+    const rows = [three, ...stepDone.slice(2), said(6, 'continue'), update(7, 't2', 'completed')];
+    expect(phaseOf(rows, pause(8))).toMatchObject({ name: 'paused', next: { title: 'Task 3' } });
+  });
+});

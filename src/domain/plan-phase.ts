@@ -1,4 +1,4 @@
-import { type ChatMessage, isFailureReason, isStepPauseReason, isUserText } from './message.ts';
+import { type ChatMessage, isAnswer, isFailureReason, isStepPauseReason, isUserText } from './message.ts';
 import { isOpenStatus, isOpenTask, type PlanPhase, type PlanProjection } from './plan.ts';
 import { isRunning, type TurnState } from './turn.ts';
 
@@ -14,6 +14,17 @@ function isStepDelivered(plan: PlanProjection, messages: readonly ChatMessage[])
   return isCompletion || cardShowsProgress;
 }
 
+/** A message written while a step ran is queued by the server, and starts the next step as soon as that one pauses. */
+function hasQueuedMessage(plan: PlanProjection, messages: readonly ChatMessage[]): boolean {
+  const isEnd = (message: ChatMessage): boolean =>
+    isAnswer(message) || (message.kind === 'task-update' && message.update.task?.status === 'completed');
+  const sinceApproval = messages.filter(({ writtenAt }) => writtenAt > (plan.note?.storedAt ?? plan.proposedAt));
+  const steps = sinceApproval.filter((message) => isUserText(message) || isEnd(message));
+  const [before, message, end] = [steps.at(-3), steps.at(-2), steps.at(-1)];
+  const wasMidStep = before ? !isEnd(before) : plan.note !== undefined;
+  return wasMidStep && !!message && isUserText(message) && end?.kind === 'task-update';
+}
+
 /** Where an approved plan stands. It is paused only on evidence that the turn has ended, never on silence. */
 export function phaseOf(
   plan: PlanProjection,
@@ -23,7 +34,10 @@ export function phaseOf(
 ): PlanPhase {
   const isCurrent = plans.findLast((other) => isOpenStatus(other.status)) === plan;
   const pauseWasAnnounced = isStepPauseReason(turn.endReason);
-  if (isCurrent && (isRunning(turn) || (pauseWasAnnounced && !isStepDelivered(plan, messages)))) {
+  if (
+    isCurrent &&
+    (isRunning(turn) || (pauseWasAnnounced && (!isStepDelivered(plan, messages) || hasQueuedMessage(plan, messages))))
+  ) {
     const editedAt = messages.find(({ id }) => id === plan.key)?.revisedAt ?? 0;
     return { name: 'running', lastActivityAt: Math.max(turn.activeAt, turn.endedAt, editedAt) };
   }

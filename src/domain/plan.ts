@@ -65,6 +65,7 @@ export interface PlanProjection {
   status: PlanStatus;
   requiresApproval: boolean;
   tasks: PlanTask[];
+  lastActionId?: string;
   sourceMessagePath: string;
   updatedAt: string;
   conversationPath: string;

@@ -1,13 +1,12 @@
 import type { ExecutionMode } from './agent.ts';
 import { type CardMessage, type ChatMessage, isAnswer, isCard, isUserText } from './message.ts';
-import { type DecisionNote, failureReason, latestDecision, latestDismissal, type Note } from './note.ts';
+import { failureReason, latestDecision, latestDismissal, type Note, type PlanAction } from './note.ts';
 import { agentNameOf } from './paths.ts';
 import {
   furthestStatus,
   type PlanCard,
   type PlanDetails,
   type PlanProjection,
-  type PlanStatus,
   type PlanTask,
   type TaskUpdate,
   taskKey,
@@ -79,15 +78,18 @@ function projectTasks({ card, updates }: PlanMessages, details: PlanProjection['
 
 /** Whether the stored plan shows that this decision took effect. */
 export function tookEffect(
-  decision: Pick<DecisionNote, 'action'>,
-  plan: { status: PlanStatus; tasks: readonly PlanTask[] },
+  decision: { action: PlanAction; actionId?: string },
+  plan: Pick<PlanCard, 'status' | 'tasks' | 'lastActionId'>,
 ): boolean {
+  if (plan.status === 'pending_approval') return false;
+  // Only this tells an approved plan that was cancelled before its first task from a rejected one.
+  if (decision.actionId !== undefined && decision.actionId === plan.lastActionId) return true;
   const wasApproved =
     plan.status === 'in_progress' ||
     plan.status === 'completed' ||
     plan.tasks.some((task) => task.status === 'completed' || task.status === 'in_progress');
   if (decision.action === 'reject') return plan.status === 'cancelled';
-  return plan.status !== 'pending_approval' && wasApproved;
+  return wasApproved;
 }
 
 function isDismissed(group: PlanMessages, previous: PlanProjection | undefined, sources: PlanSources): boolean {
@@ -114,7 +116,7 @@ function projectPlan(group: PlanMessages, before: PlanProjection | undefined, so
   const decision = latestDecision(sources.notes, first.id);
   // The server retries a job that threw, so a decision that failed once can still be the one that counts.
   const reason =
-    decision && !tookEffect(decision, { status, tasks }) ? failureReason(sources.notes, decision) : undefined;
+    decision && !tookEffect(decision, { ...card, status, tasks }) ? failureReason(sources.notes, decision) : undefined;
   const note = reason === undefined ? decision : undefined;
 
   const approved = new Set((note?.action === 'approve' ? note.seen.tasks : card.tasks).map(taskKey));
@@ -133,6 +135,7 @@ function projectPlan(group: PlanMessages, before: PlanProjection | undefined, so
     tasks: tasks.map((task) =>
       marksAdditions && !approved.has(taskKey(task)) ? { ...task, isUnapproved: true } : task,
     ),
+    lastActionId: card.lastActionId,
     sourceMessagePath: first.path,
     updatedAt: group.updatedAt,
     conversationPath: first.conversationPath,

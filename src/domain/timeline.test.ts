@@ -96,7 +96,7 @@ describe('a tool call', () => {
   test('that returned {error} differs from one that failed', () => {
     expect(outcomeOf({ result: { error: 'No shifts' } })).toBe('returned-error');
     expect(outcomeOf({ error: 'Boom', result: null })).toBe('failed');
-    expect(outcomeOf({ result: { error: 'Plan first', refused: true } })).toBe('refused');
+    expect(outcomeOf({ result: { error: 'Plan first', refused_by: 'plan-gate' } })).toBe('refused');
   });
 
   test.each([0, false, '', null])('keeps the result %j', (result) => {
@@ -141,9 +141,15 @@ describe('a tool call', () => {
   });
 
   test('of the planning tools is a row only when it went wrong', () => {
-    const planning = started(1, { functionName: 'update-task' });
+    const planning = started(1, { functionName: 'create-plan' });
     expect(shown([planning, completed(2, { result: {} })])).toEqual([]);
-    expect(shown([planning, completed(2, { error: 'Task not found' })])).toEqual(['update-task failed']);
+    expect(shown([planning, completed(2, { error: 'Task not found' })])).toEqual(['create-plan failed']);
+  });
+
+  test('that only shares a planning tool’s name is a row like any other', () => {
+    expect(shown([started(1, { functionName: 'add-task' }), completed(2, { result: {} })])).toEqual([
+      'add-task completed',
+    ]);
   });
 
   test('is flagged when it ran with the proposal or before the decision, and not after', () => {

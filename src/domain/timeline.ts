@@ -74,7 +74,9 @@ function toolRows({ live }: Transcript, { plans, turn }: ConversationWork): Time
     const outcome = toolOutcome(call, canStillFinish(call, turn));
     const wentWrong = outcome === 'failed' || outcome === 'returned-error' || outcome === 'refused';
     // Planning is the card's business, unless it went wrong.
-    if (isPlanningTool(call.functionName) && !wentWrong) return [];
+    // With no plan in sight, a tool named `add-task` is the agent's own.
+    const isPlanning = isPlanningTool(call.functionName) && (plans.length > 0 || call.functionName === 'create-plan');
+    if (isPlanning && !wentWrong) return [];
     const ranBeforeApproval = plans.some((plan) => cameWhilePending(call, plan));
     return [{ key: toolCallKey(call), at: call.startedAt, kind: 'tool', call, outcome, ranBeforeApproval }];
   });

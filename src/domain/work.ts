@@ -9,7 +9,7 @@ import {
 } from './message.ts';
 import { latestDismissal } from './note.ts';
 import { agentNameOf } from './paths.ts';
-import { isOpenStatus, type PlanProjection } from './plan.ts';
+import { isOpenStatus, isOpenTask, type PlanProjection, type PlanTask } from './plan.ts';
 import { phaseOf } from './plan-phase.ts';
 import { type PlanSources, projectPlans } from './project-plans.ts';
 import { isStepMessage } from './step-message.ts';
@@ -25,6 +25,8 @@ export interface FailedTurn {
   text: string;
   at: Instant;
   isDismissed: boolean;
+  /** The task that a retry would start, when the turn was carrying out a plan. */
+  nextTask?: PlanTask;
 }
 
 /** Where one conversation stands. The queue and the chat both read this, so they cannot disagree. */
@@ -39,7 +41,11 @@ export const UNREADABLE_PLAN = 'unreadable_plan';
 
 export const NO_WORK: ConversationWork = { plans: [], turn: NO_TURN };
 
-function failureOf({ messages, notes }: PlanSources, turn: TurnState): FailedTurn | undefined {
+function failureOf(
+  { messages, notes }: PlanSources,
+  plans: readonly PlanProjection[],
+  turn: TurnState,
+): FailedTurn | undefined {
   const last = messages.findLast((message) => message.kind === 'text' || isCard(message) || isUnreadablePlan(message));
   if (!last || turn.activeAt > last.writtenAt) return undefined;
   const hasFailed = isAnswer(last) && isFailureReason(last.finishReason);
@@ -51,6 +57,9 @@ function failureOf({ messages, notes }: PlanSources, turn: TurnState): FailedTur
     reason: (hasFailed && last.finishReason) || UNREADABLE_PLAN,
     text: last.kind === 'unreadable' ? `The server holds ${last.problem}.` : last.content,
     at: last.writtenAt,
+    nextTask: plans
+      .findLast(({ status, mode }) => status === 'in_progress' && mode !== 'manual')
+      ?.tasks.find(isOpenTask),
     isDismissed: latestDismissal(notes, last.id)?.isDismissed ?? false,
   };
 }
@@ -63,7 +72,7 @@ export function projectWork(sources: PlanSources, signalled: TurnState): Convers
       plan.status === 'in_progress' ? { ...plan, phase: phaseOf(plan, plans, turn, sources.messages) } : plan,
     ),
     turn,
-    failure: failureOf(sources, turn),
+    failure: failureOf(sources, plans, turn),
   };
 }
 

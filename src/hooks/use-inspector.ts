@@ -31,13 +31,12 @@ export function useTokensUsed(store: Conversation, agentName: string): TokensUse
   const messages = useConversation(store, (snapshot) => snapshot.messages);
   const { data: records = [] } = useQuery({
     queryKey: ['tokens', store.path, endedAt],
-    queryFn: () => agentSide.tokenUse(agentConversationPath(agentName, store.path), 0),
+    queryFn: () => agentSide.tokenUse(agentConversationPath(agentName, store.path)),
     enabled: endedAt > 0,
     placeholderData: endedAt > 0 ? keepPreviousData : undefined,
     gcTime: 0,
   });
-  const counts =
-    records.length > 0 ? records.map(({ tokens }) => tokens) : messages.map(({ data }) => asNumber(data?.tokens) ?? 0);
+  const counts = records.length > 0 ? records : messages.map(({ data }) => asNumber(data?.tokens) ?? 0);
   const tokens = counts.reduce((total, count) => total + count, 0);
   return { tokens, isComplete: records.length > 0 || tokens === 0 };
 }

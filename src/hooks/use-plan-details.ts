@@ -17,6 +17,7 @@ export function usePlanDetails(plan: PlanProjection | undefined): void {
     queryFn: async () => (plan ? loadPlanDetails(db, plan).then(() => null) : null),
     enabled: plan !== undefined && plan.details !== 'unreadable' && connection !== 'reconnecting',
     gcTime: 0,
+    retry: true,
   });
 }
 

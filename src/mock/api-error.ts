@@ -13,5 +13,3 @@ export class ApiError extends Error {
 
 /** The server reports parse, permission, conflict and not-found failures alike; only the message differs. */
 export const invalid = (message: string): ApiError => new ApiError(400, 'VALIDATION_FAILED', message);
-
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

@@ -12,12 +12,6 @@ import { errorText, isRefusal, splitArguments } from './parse-tool.ts';
 import type { Sql } from './sql.ts';
 import type { StatementName } from './statements.ts';
 
-export interface TokenUse {
-  id: string;
-  at: Instant;
-  tokens: number;
-}
-
 function toToolCall(call: StoredNode, outcome: StoredNode | undefined): ToolCallInfo {
   const { tool_call_id, function_name, arguments: raw, status } = call.properties;
   const error = errorText(outcome?.properties.error);
@@ -118,13 +112,10 @@ export class AgentSide {
     return { reasoning: asText(plan.properties.reasoning) || undefined, tasks };
   }
 
-  async tokenUse(agentConversation: string, after: Instant): Promise<TokenUse[]> {
-    const records = await this.#read('costsSince', [agentConversation, toTimestamp(after)]);
-    return records.map(({ id, createdAt, properties }) => ({
-      id,
-      at: createdAt,
-      tokens: asNumber(properties.total_tokens) ?? 0,
-    }));
+  /** The tokens of each model call. */
+  async tokenUse(agentConversation: string): Promise<number[]> {
+    const records = await this.#read('costs', [agentConversation]);
+    return records.map(({ properties }) => asNumber(properties.total_tokens) ?? 0);
   }
 
   transcript(agentConversation: string): Promise<unknown[]> {

@@ -14,4 +14,5 @@ export function errorText(error: unknown): string | undefined {
   return asText(error) ?? asText(asObject(error).message) ?? JSON.stringify(error);
 }
 
-export const isRefusal = (result: unknown): boolean => asObject(result).refused === true;
+/** The mock's gate marks a call that it did not run. */
+export const isRefusal = (result: unknown): boolean => asObject(result).refused_by === 'plan-gate';

@@ -103,8 +103,8 @@ export const statements = {
   agentRepliesSince: fromAgentSide(`DESCENDANT_OF($1) AND ${IS_AGENT_REPLY} AND ${AFTER_CURSOR}`),
   /** $1 the agent's message that proposed the plan */
   planNodes: fromAgentSide("DESCENDANT_OF($1) AND node_type IN ('raisin:AIPlan', 'raisin:AITask')"),
-  /** $1 agent's conversation, $2 after */
-  costsSince: fromAgentSide("DESCENDANT_OF($1) AND node_type = 'raisin:AICostRecord' AND created_at > $2"),
+  /** $1 agent's conversation */
+  costs: fromAgentSide("DESCENDANT_OF($1) AND node_type = 'raisin:AICostRecord'"),
   /** $1 agent's conversation. Everything in it, for a recording. */
   transcript: fromAgentSide('DESCENDANT_OF($1) ORDER BY created_at ASC'),
 } as const;

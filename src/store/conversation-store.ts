@@ -142,10 +142,14 @@ export class ConversationStore {
   }
 
   /** Reads the newest page, or what is new if that is loaded. A failure shows in the snapshot. */
-  readonly loadMessages = coalesce(() => {
-    this.#isLoading = !this.#history.isLoaded && !this.#loadError;
+  readonly loadMessages = (): Promise<void> =>
+    this.#history.isLoaded ? this.#load(this.#db.sync.refresh(this.path)) : this.#loadFirstPage();
+
+  readonly #loadFirstPage = coalesce(async () => {
+    if (this.#history.isLoaded) return;
+    this.#isLoading = !this.#loadError;
     this.#changed();
-    return this.#load(this.#history.isLoaded ? this.#db.sync.refresh(this.path) : this.#history.loadNewest());
+    await this.#load(this.#history.loadNewest());
   });
 
   readonly loadOlder = coalesce(() => this.#load(this.#history.loadOlder()));
@@ -213,7 +217,7 @@ export class ConversationStore {
       this.#loadError = undefined;
       this.#changed();
     } else if (this.#loadError) {
-      await this.loadMessages();
+      await this.#loadFirstPage();
       if (isError(this.#loadError, 'unreachable')) throw this.#loadError;
     }
   }

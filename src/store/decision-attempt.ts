@@ -150,7 +150,7 @@ export class DecisionAttempt {
     const isOthers = plan?.note
       ? plan.note.actionId !== actionId && plan.note.feedback !== feedback
       : this.#isRereading;
-    const isConfirmed = plan && tookEffect({ action }, plan) && !isOthers;
+    const isConfirmed = plan && tookEffect({ action, actionId }, plan) && !isOthers;
     this.#end(isConfirmed ? { state: 'confirmed' } : { state: 'stale', cause: plan ? 'decided' : 'gone' });
   }
 

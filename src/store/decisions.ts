@@ -28,6 +28,8 @@ class Decisions {
     this.#data = savedAttempts(db.data);
     const { plans, sync, environment } = db;
     const saved = this.#data.values(savedAttempt).map((entry) => ({ ...entry, attempt: this.#begin(entry.intent) }));
+    // Another tab may have finished one of them since the states were first read.
+    db.decisionStates.setState((all) => new Map([...all].filter(([cardId]) => this.#attempts.has(cardId))), true);
     const resume = (): void => {
       for (const { attempt, at, executionId } of saved.splice(0)) {
         if (!executionId && environment.now() - at < RESUME_WITHIN_MS) void attempt.send(true);

@@ -1,46 +1,24 @@
-import * as v from 'valibot';
 import { createStore, type StoreApi } from 'zustand/vanilla';
 import type { ChatMessage, UnsentMessage } from '../domain/message.ts';
+import { agentNameOf } from '../domain/paths.ts';
 import { retryDelay, sleep, waitAtMost } from '../raisin/delays.ts';
 import { messageOf } from '../raisin/errors.ts';
 import { createConversation, postMessage, readDelivery } from '../raisin/outgoing.ts';
 import type { Database } from './database.ts';
+import { isStillDue, type Letter, letterSchema } from './letter.ts';
 import type { LocalData } from './local-data.ts';
 import { perDatabase } from './per-database.ts';
 
-const OVERTAKEN = 'The plan had already moved on in another tab or on another device, so this was not sent.';
+const OVERTAKEN = 'The plan had already moved on, so this was not sent.';
 const DROPPED = 'The server took this message, but it is not in the conversation.';
 
-const letterSchema = v.object({
-  clientId: v.string(),
-  conversationPath: v.string(),
-  recipientId: v.string(),
-  content: v.string(),
-  after: v.number(),
-  /** A button wrote the text, so dropping it loses nothing. */
-  isStock: v.optional(v.boolean()),
-  /** Set on the message that starts a conversation. */
-  create: v.optional(
-    v.object({
-      participant: v.string(),
-      subject: v.optional(v.string()),
-      input: v.optional(v.record(v.string(), v.unknown())),
-    }),
-  ),
-});
-
-export type Letter = v.InferOutput<typeof letterSchema>;
 export type OutboxEntry = Letter & UnsentMessage;
-
-/** Checked on fresh data just before sending. */
-type Precondition = () => boolean;
 
 /** Our messages from Enter until their stored copy is seen. They survive a reload, and a retry reuses their id. */
 class Outbox {
   readonly state: StoreApi<readonly OutboxEntry[]> = createStore<readonly OutboxEntry[]>(() => []);
   readonly #db: Database;
   readonly #data: LocalData;
-  readonly #preconditions = new Map<string, Precondition>();
   readonly #lastPosts = new Map<string, Promise<void>>();
 
   constructor(db: Database) {
@@ -50,18 +28,20 @@ class Outbox {
     // What an earlier page left may or may not have reached the server.
     for (const letter of this.#data.values(letterSchema).sort((a, b) => a.after - b.after)) {
       this.#put(letter, 'sending');
-      this.#checkStored(letter).catch((error) => this.#update(letter, 'failed', messageOf(error)));
+      const onAbsent = (): void =>
+        this.#update(letter, 'failed', 'It had not reached the server when the page closed.');
+      this.#checkStored(letter, onAbsent).catch((error) => this.#update(letter, 'failed', messageOf(error)));
     }
   }
 
   /** Resolves when the server has it or it has failed; the entry says which. */
-  async send(letter: Letter, precondition?: Precondition): Promise<void> {
+  async send(letter: Letter): Promise<void> {
     const { clientId, conversationPath } = letter;
     const earlier = this.find(clientId);
     if (earlier && earlier.state !== 'failed') return;
     // Whatever starts the same step has the same id, and must not write over text that is still unsent.
-    if (earlier && earlier.content !== letter.content) this.#giveWay(earlier, earlier.problem);
-    if (precondition) this.#preconditions.set(clientId, precondition);
+    if (earlier && earlier.content !== letter.content)
+      this.#giveWay(earlier, earlier.isStock ? OVERTAKEN : earlier.problem);
     this.#put(letter, 'sending');
     // Requests can overtake each other, and the agent must read the messages in the order they were written.
     const posting = Promise.resolve(this.#lastPosts.get(conversationPath)).then(() => this.#post(letter));
@@ -71,17 +51,19 @@ class Outbox {
   }
 
   async #post(letter: Letter): Promise<void> {
-    const { clientId, conversationPath, create } = letter;
-    const { sync, list, timings } = this.#db;
+    const { clientId, conversationPath, recipientId, create } = letter;
+    const { sync, list, plans, timings } = this.#db;
     try {
       if (create) list.apply(conversationPath, await createConversation(this.#db, conversationPath, create));
-      const isStillDue = this.#preconditions.get(clientId);
+      const mayMovePlan = !create && agentNameOf(recipientId) !== undefined;
+      if (mayMovePlan) await this.#awaitPlans();
       const listening = Promise.all(sync.viewersOf(conversationPath).map((viewer) => viewer.whenListening()));
-      await Promise.all([waitAtMost(timings.streamWait, listening), isStillDue && sync.refresh(conversationPath)]);
+      await Promise.all([waitAtMost(timings.streamWait, listening), mayMovePlan && sync.refresh(conversationPath)]);
       if (!this.find(clientId)) return;
-      if (isStillDue && !isStillDue()) return this.#giveWay(letter);
-      if (await postMessage(this.#db, letter)) void this.#awaitDelivery(letter);
-      else await this.#checkStored(letter);
+      // An earlier try of this very message may be what moved the plan.
+      if (mayMovePlan && !isStillDue(letter, plans)) await this.#checkStored(letter, () => this.#giveWay(letter));
+      else if (await postMessage(this.#db, letter)) void this.#awaitDelivery(letter);
+      else await this.#checkStored(letter, () => this.#giveWay(letter));
     } catch (error) {
       this.#update(letter, 'failed', messageOf(error));
     }
@@ -92,13 +74,17 @@ class Outbox {
     if (entry) await this.send(entry);
   }
 
+  /** Keeps a message unsent, under a new id, for the operator to decide on. */
+  holdBack(letter: Letter, problem = OVERTAKEN): void {
+    this.#put({ ...letter, clientId: this.#db.newId() }, 'failed', problem);
+  }
+
   find(clientId: string): OutboxEntry | undefined {
     return this.state.getState().find((entry) => entry.clientId === clientId);
   }
 
   discard(clientId: string): void {
     this.#data.remove(clientId);
-    this.#preconditions.delete(clientId);
     this.state.setState((entries) => entries.filter((entry) => entry.clientId !== clientId), true);
   }
 
@@ -110,41 +96,51 @@ class Outbox {
     }
   }
 
-  async #checkStored(letter: Letter): Promise<void> {
+  async #checkStored(letter: Letter, onAbsent: () => void): Promise<void> {
     const delivery = await readDelivery(this.#db, letter.clientId);
     // The server respells a text that is nothing but a date.
     const isOurs =
       delivery?.content === letter.content || Date.parse(delivery?.content ?? '') === Date.parse(letter.content);
-    if (!delivery) this.#update(letter, 'failed', 'It had not reached the server when the page closed.');
+    if (!delivery) onAbsent();
     else if (!isOurs) this.#giveWay(letter);
-    else if (delivery.status !== 'delivered') void this.#awaitDelivery(letter);
-    else {
-      await this.#db.sync.refresh(letter.conversationPath);
-      this.#finish(letter);
-    }
+    else void this.#awaitDelivery(letter, delivery.status === 'delivered');
   }
 
-  async #awaitDelivery(letter: Letter): Promise<void> {
+  async #awaitDelivery(letter: Letter, isDelivered = false): Promise<void> {
     const { sync, timings, closed, environment } = this.#db;
     const isAwaited = (): boolean => this.find(letter.clientId)?.state === 'accepted' && !closed.aborted;
     const deadline = environment.now() + timings.confirmation;
     this.#update(letter, 'accepted');
-    for (let round = 2; isAwaited() && environment.now() < deadline; round++) {
+    if (isDelivered) await sync.refreshQuietly(letter.conversationPath);
+    for (let round = 2; !isDelivered && isAwaited() && environment.now() < deadline; round++) {
       await sleep(retryDelay(timings.retry, round), closed);
       if (isAwaited()) await sync.refreshQuietly(letter.conversationPath);
     }
     if (!isAwaited()) return;
     const delivery = await readDelivery(this.#db, letter.clientId).catch(() => undefined);
     if (delivery?.status === 'delivered') return this.#checkCopy(letter);
-    const cause = delivery?.failureReason ?? 'It may be busy, or the recipient may not exist';
-    this.#update(letter, 'accepted', `The server has this message but has not delivered it. ${cause}.`);
+    if (delivery?.status === 'failed')
+      return this.#giveWay(letter, `The server could not deliver it: ${delivery.failureReason}.`);
+    this.#update(
+      letter,
+      'accepted',
+      'The server has this message but has not delivered it. It may be busy, or the recipient may not exist.',
+    );
+  }
+
+  /** Until the open plans are known, nobody can tell what a message would set off. */
+  async #awaitPlans(): Promise<void> {
+    const { state, catchUp } = this.#db.sync;
+    if (!state.getState().hasLoaded) await catchUp();
+    if (!state.getState().hasLoaded) throw new Error(state.getState().problem);
   }
 
   /** RaisinDB 0.1.16 marks a message delivered even when it failed to store the copies. */
   async #checkCopy(letter: Letter): Promise<void> {
-    const page = await this.#db.conversations.getMessagePage(letter.conversationPath).catch(() => undefined);
-    if (page?.messages.some(({ clientId }) => clientId === letter.clientId)) this.#finish(letter);
-    else if (page) this.#giveWay(letter, DROPPED);
+    const { conversationPath, after } = letter;
+    const since = await this.#db.conversations.getMessagesSince(conversationPath, after - 1).catch(() => undefined);
+    if (since?.some(({ clientId }) => clientId === letter.clientId)) this.#finish(letter);
+    else if (since) this.#giveWay(letter, DROPPED);
     else this.#update(letter, 'accepted', 'The server has this message, but its delivery could not be checked.');
   }
 
@@ -160,11 +156,11 @@ class Outbox {
     if (title && !(await conversations.open(path))?.title) await list.rename(path, title);
   }
 
-  /** This id is used up, as when another message took this step. Typed text is kept under a new id, for the operator to decide on. */
+  /** This id is used up, as when another message took this step. Only a button's text is then dropped. */
   #giveWay(letter: Letter, problem = OVERTAKEN): void {
     if (!this.find(letter.clientId)) return;
     this.discard(letter.clientId);
-    if (!letter.isStock) this.#put({ ...letter, clientId: this.#db.newId() }, 'failed', problem);
+    if (!letter.isStock || problem !== OVERTAKEN) this.holdBack(letter, problem);
     void this.#db.sync.refreshQuietly(letter.conversationPath);
   }
 

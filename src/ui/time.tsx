@@ -2,6 +2,16 @@ import { type ReactElement, useEffect, useState } from 'react';
 
 const MINUTE_MS = 60_000;
 
+// Below this the offset is mostly the delay of measuring it.
+const NEGLIGIBLE_OFFSET_MS = 5000;
+
+let clockOffsetMs = 0;
+
+/** Times come from the server, so ages are counted on its clock. */
+export function setClockOffset(ms: number): void {
+  clockOffsetMs = Math.abs(ms) > NEGLIGIBLE_OFFSET_MS ? ms : 0;
+}
+
 let formats: Record<'time' | 'dateTime', Intl.DateTimeFormat> | undefined;
 
 /** The time alone for today, else with the date. */
@@ -24,7 +34,7 @@ export function formatDuration(ms: number): string {
 /** Milliseconds since `date`. It renders again only when the next whole step is reached, so an idle page stays idle. */
 export function useElapsed(date: Date, stepAt: (elapsedMs: number) => number): number {
   const [, tick] = useState(0);
-  const elapsed = Math.max(0, Date.now() - date.getTime());
+  const elapsed = Math.max(0, Date.now() + clockOffsetMs - date.getTime());
   useEffect(() => {
     const step = stepAt(elapsed);
     if (!Number.isFinite(step)) return;

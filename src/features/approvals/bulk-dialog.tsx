@@ -3,6 +3,7 @@ import type { PlanAction } from '../../domain/note.ts';
 import type { PlanProjection } from '../../domain/plan.ts';
 import { useDecision, useWork } from '../../hooks/use-approvals.ts';
 import { useDecide } from '../../hooks/use-decide.ts';
+import { useMessageDrafts } from '../../hooks/use-drafts.ts';
 import { useFrozenPlans } from '../../hooks/use-plan-details.ts';
 import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
@@ -15,6 +16,8 @@ import { DecisionNotice } from '../plans/decision-notice.tsx';
 import { PlanSummary } from '../plans/plan-summary.tsx';
 import { PlanTasks } from '../plans/plan-tasks.tsx';
 import { approveLabel } from '../plans/wording.ts';
+
+const DRAFT_KEY = 'bulk rejection';
 
 function Result({ seen }: { seen: PlanProjection }): ReactElement {
   const plan = useWork(seen.conversationPath).plans.find(({ key }) => key === seen.key) ?? seen;
@@ -40,11 +43,13 @@ export function BulkDialog({
   const seen = useFrozenPlans(plans);
   const { decide } = useDecide();
   const [stage, setStage] = useState<'reading' | 'rejecting' | 'sent'>('reading');
-  const [feedback, setFeedback] = useState('');
+  const drafts = useMessageDrafts();
+  const [feedback, setFeedback] = useState(() => drafts.read(DRAFT_KEY));
   const count = plural(plans.length, 'plan');
 
   const decideAll = (action: PlanAction): undefined => {
     setStage('sent');
+    drafts.write(DRAFT_KEY, '');
     for (const plan of seen ?? [])
       void decide(plan, action, action === 'reject' ? { feedback: feedback.trim() } : undefined);
   };
@@ -69,7 +74,10 @@ export function BulkDialog({
           placeholder="What should change in all of them? (optional)"
           value={feedback}
           className={`${FIELD} w-full resize-none`}
-          onChange={(event) => setFeedback(event.target.value)}
+          onChange={({ target }) => {
+            setFeedback(target.value);
+            drafts.write(DRAFT_KEY, target.value);
+          }}
         />
         <Button variant="quiet" onClick={() => setStage('reading')}>
           Back

@@ -1,6 +1,6 @@
 import type { ReactElement, ReactNode } from 'react';
 import type { ChatMessage, UnsentMessage } from '../../domain/message.ts';
-import { planAtStake } from '../../domain/plan.ts';
+import { stakeOf } from '../../domain/situation.ts';
 import { STEP_PREFIX } from '../../domain/step-message.ts';
 import { toDate } from '../../domain/time.ts';
 import { useAuth } from '../../hooks/use-auth.ts';
@@ -60,9 +60,9 @@ interface UnsentProps {
 export function UnsentBubble({ store, message, onEdit }: UnsentProps): ReactElement {
   const { retryMessage, discardMessage } = useWorkActions();
   const { clientId, content, state, problem } = message;
-  // Sent now it would move a plan, so it has to go through the composer's choices again.
-  const needsChoice =
-    useConversation(store, ({ plans }) => planAtStake(plans) !== undefined) && !clientId.startsWith(STEP_PREFIX);
+  // Sent now it would move a plan, so it goes through the composer's choices again.
+  const stake = useConversation(store, ({ work }) => stakeOf(work));
+  const needsChoice = stake !== '' && !clientId.startsWith(STEP_PREFIX);
   const edit = (): void => {
     onEdit(content);
     discardMessage(clientId);
@@ -80,11 +80,14 @@ export function UnsentBubble({ store, message, onEdit }: UnsentProps): ReactElem
               Retry
             </Button>
           )}
-          <Button isSmall onClick={edit}>
-            Edit
-          </Button>
+          {/* One that the server holds may still be delivered, and cannot be taken back. */}
+          {state === 'failed' && (
+            <Button isSmall onClick={edit}>
+              Edit
+            </Button>
+          )}
           <Button isSmall variant="quiet" onClick={() => discardMessage(clientId)}>
-            Discard
+            {state === 'failed' ? 'Discard' : 'Hide'}
           </Button>
         </>
       ) : (

@@ -3,6 +3,7 @@ import { type ReactElement, useState } from 'react';
 import { isStepPauseReason } from '../../domain/message.ts';
 import { isTestConversation } from '../../domain/paths.ts';
 import type { PlanProjection } from '../../domain/plan.ts';
+import { isRunning } from '../../domain/turn.ts';
 import { useConnection } from '../../hooks/use-approvals.ts';
 import { type Conversation, useConversation } from '../../hooks/use-conversation.ts';
 import { useStopAgent } from '../../hooks/use-stop-agent.ts';
@@ -71,10 +72,7 @@ function StepPause({ store, plan }: { store: Conversation; plan: PlanProjection 
 /** Under the last message: what the agent is doing, or what it is waiting for. */
 export function TurnFooter({ store, isBesideQueue }: { store: Conversation; isBesideQueue: boolean }): ReactElement {
   const { plans, failure, turn } = useConversation(store, ({ work }) => work);
-  const isWorking = useConversation(
-    store,
-    ({ isStreaming, work }) => isStreaming && work.turn.activeAt > work.turn.endedAt,
-  );
+  const isWorking = useConversation(store, ({ isStreaming, work }) => isStreaming && isRunning(work.turn));
   const unwatched = useConversation(store, (snapshot) => snapshot.unwatched);
   const streamError = useConversation(store, (snapshot) => snapshot.streamError);
   const oldestLoaded = useConversation(store, ({ messages, hasOlder }) => (hasOlder ? messages[0]?.writtenAt : 0)) ?? 0;

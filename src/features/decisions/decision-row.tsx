@@ -3,6 +3,7 @@ import {
   Check,
   ChevronRight,
   CircleCheck,
+  CircleHelp,
   CircleX,
   LoaderCircle,
   type LucideIcon,
@@ -41,7 +42,7 @@ export const DecisionRow = memo(function DecisionRow({
 }): ReactElement {
   const [isOpen, setOpen] = useState(false);
   const [tone, icon] = OUTCOME_STYLES[entry.outcome];
-  const ActionIcon = entry.action === 'approve' ? Check : X;
+  const ActionIcon = entry.action ? { approve: Check, reject: X }[entry.action] : CircleHelp;
   return (
     <div data-testid="decision-row" data-outcome={entry.outcome} className="border-b">
       <button
@@ -57,7 +58,9 @@ export const DecisionRow = memo(function DecisionRow({
           </span>
           <span className="flex flex-wrap items-center gap-x-1.5 text-muted text-xs">
             <ActionIcon size={12} />
-            <span className="font-medium text-ink">{entry.action === 'approve' ? 'Approve' : 'Reject'}</span>
+            <span className="font-medium text-ink">
+              {entry.action ? { approve: 'Approve', reject: 'Reject' }[entry.action] : 'Decided'}
+            </span>
             {[
               entry.decidedBy ?? 'In another client',
               formatMoment(toDate(entry.at), true),

@@ -7,6 +7,7 @@ import { useUnsent, useWorkActions } from '../../hooks/use-work-actions.ts';
 import { toastFailure } from '../../ui/announcer.tsx';
 import { buttonClass } from '../../ui/button.tsx';
 import { Link } from '../../ui/router.tsx';
+import { VisibleText } from '../../ui/visible-text/visible-text.tsx';
 import { ActionButton } from './action-button.tsx';
 
 /** The next step after a failed turn. */
@@ -24,6 +25,7 @@ export function FailureAction({ failure }: { failure: FailedTurn }): ReactElemen
     );
   }
   if (failure.reason === UNREADABLE_PLAN) return null;
+  const { nextTask } = failure;
   const isSending = unsent !== undefined && unsent.state !== 'failed';
   const retry = (): Promise<boolean> =>
     retryTurn(failure)
@@ -31,7 +33,19 @@ export function FailureAction({ failure }: { failure: FailedTurn }): ReactElemen
       .then((wasSent) => wasSent === true);
   return (
     <ActionButton variant="primary" icon={RotateCw} disabled={isSending} onAct={retry}>
-      {isSending ? 'Sending…' : 'Retry'}
+      {isSending ? (
+        'Sending…'
+      ) : (
+        <span className="wrap-anywhere line-clamp-3">
+          <VisibleText
+            text={
+              nextTask
+                ? `Retry from: ${nextTask.title}${nextTask.isUnapproved ? ' (added later, not approved)' : ''}`
+                : 'Retry'
+            }
+          />
+        </span>
+      )}
     </ActionButton>
   );
 }

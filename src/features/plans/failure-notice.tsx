@@ -1,4 +1,4 @@
-import type { ReactElement, ReactNode } from 'react';
+import type { ReactElement } from 'react';
 import { UNREADABLE_PLAN } from '../../domain/work.ts';
 import { Notice } from '../../ui/notice.tsx';
 import { VisibleText } from '../../ui/visible-text/visible-text.tsx';
@@ -30,18 +30,10 @@ const EXPLANATIONS = new Map<string | undefined, { title: string; advice: string
 
 export const isExplainedEnd = (finishReason: string | undefined): boolean => EXPLANATIONS.has(finishReason);
 
-export function FailureNotice({
-  reason,
-  text,
-  actions,
-}: {
-  reason: string | undefined;
-  text: string;
-  actions?: ReactNode;
-}): ReactElement {
+export function FailureNotice({ reason, text }: { reason: string | undefined; text: string }): ReactElement {
   const explanation = EXPLANATIONS.get(reason);
   return (
-    <Notice tone={reason === 'error' ? 'bad' : 'warn'} title={explanation?.title} actions={actions}>
+    <Notice tone={reason === 'error' ? 'bad' : 'warn'} title={explanation?.title}>
       <p data-testid="message-text" dir="auto" className="whitespace-pre-wrap">
         <VisibleText text={text} />
       </p>

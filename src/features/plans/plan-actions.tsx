@@ -35,14 +35,14 @@ export function PlanActions({ plan, decision, rejection }: PlanActionsProps): Re
     if (!(await decide(plan, action, action === 'reject' ? { feedback: text, closes } : undefined))) return false;
     announce(action === 'approve' ? 'Approval sent' : 'Rejection sent');
     // The card may be gone from the screen before the plan shows the outcome. The text comes back if that is bad.
-    setFeedback(NO_FEEDBACK);
+    if (action === 'reject') setFeedback(NO_FEEDBACK);
     return true;
   };
 
   return (
     <>
       {decision && <DecisionNotice plan={plan} decision={decision} />}
-      {!plan.requiresApproval && text && (plan.note || decision?.state !== 'confirmed') && (
+      {!plan.requiresApproval && text && (
         <Notice
           title="Your feedback was not sent"
           actions={<Button onClick={() => setFeedback(NO_FEEDBACK)}>Discard it</Button>}

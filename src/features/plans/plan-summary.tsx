@@ -56,6 +56,9 @@ export function PlanSummary({ plan }: { plan: PlanProjection }): ReactElement {
           </p>
         </details>
       )}
+      {plan.details === undefined && plan.requiresApproval && (
+        <p className="animate-appear-late text-warn text-xs">Task details have not loaded yet.</p>
+      )}
       {plan.details === 'unreadable' && (
         <p className="text-muted text-xs">Task details are not readable on this server.</p>
       )}

@@ -24,7 +24,10 @@ describe.each(['approve_then_auto', 'step_by_step', 'manual'])('a model that che
     script(round(work, call('t_look')));
     await chat.say('Go');
     expect(chat.runs()).toEqual(['t_look']);
-    expect((await chat.results())[0].result).toEqual({ refused: true, error: expect.stringContaining('Plan first') });
+    expect((await chat.results())[0].result).toEqual({
+      refused_by: 'plan-gate',
+      error: expect.stringContaining('Plan first'),
+    });
   });
 
   it('cannot work in the reply that proposes, or change a pending plan', async () => {
@@ -107,7 +110,7 @@ describe('one step', () => {
     await until(() => expect(mock.inspect.planActions()).toHaveLength(1));
     hold.release();
     await mock.idle();
-    const refusals = (await chat.results()).filter(({ result }) => result.refused);
+    const refusals = (await chat.results()).filter(({ result }) => result.refused_by);
     expect(refusals.map(({ result }) => result.error)).toEqual(
       Array(3).fill('Refused: this turn began before the plan was approved.'),
     );

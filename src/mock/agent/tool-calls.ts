@@ -107,6 +107,6 @@ export async function performCall(scope: TurnScope, call: StoredNode, request: T
   } catch (error) {
     if (!(error instanceof Refusal)) return failure(error);
     chat.log('warn', `${name}: ${error.message}`, 'gate');
-    return { result: { error: error.message, refused: true } };
+    return { result: { error: error.message, refused_by: 'plan-gate' } };
   }
 }

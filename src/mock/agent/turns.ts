@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setImmediate as nextTick } from 'node:timers/promises';
-import { messageOf } from '../api-error.ts';
+import { messageOf } from '../../raisin/errors.ts';
 import type { Backend } from '../backend.ts';
 import type { Properties } from '../storage/nodes.ts';
 import { Chat } from './chat.ts';

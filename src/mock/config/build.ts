@@ -1,5 +1,5 @@
 import { dirname, resolve } from 'node:path';
-import { messageOf } from '../api-error.ts';
+import { messageOf } from '../../raisin/errors.ts';
 import { DEMO_AGENTS, demoTools } from '../demo/agents.ts';
 import { workTool } from '../tools/tool.ts';
 import type { Definitions } from './folders.ts';

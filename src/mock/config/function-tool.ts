@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { nodeName } from '../../domain/paths.ts';
-import { messageOf } from '../api-error.ts';
+import { messageOf } from '../../raisin/errors.ts';
 import type { WorkTool } from '../tools/tool.ts';
 import { createLoader, errorIn } from './load.ts';
 import type { NodeFile } from './node-file.ts';

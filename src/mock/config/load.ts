@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { Jiti } from 'jiti';
-import { messageOf } from '../api-error.ts';
+import { messageOf } from '../../raisin/errors.ts';
 import { readText } from './read-text.ts';
 import { checkAt, configSchema } from './schemas.ts';
 import type { MockConfig } from './types.ts';

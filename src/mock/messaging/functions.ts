@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { agentConversationPath, agentNameOf } from '../../domain/paths.ts';
+import { messageOf } from '../../raisin/errors.ts';
 import { applyPlanAction } from '../agent/plan-actions.ts';
-import { invalid, messageOf } from '../api-error.ts';
+import { invalid } from '../api-error.ts';
 import type { Backend } from '../backend.ts';
 import { check } from '../request-body.ts';
 import type { User } from '../types.ts';

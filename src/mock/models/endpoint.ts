@@ -3,7 +3,7 @@ import { getRequestListener } from '@hono/node-server';
 import { Hono } from 'hono';
 import { streamSSE } from 'hono/streaming';
 import { z } from 'zod';
-import { messageOf } from '../api-error.ts';
+import { messageOf } from '../../raisin/errors.ts';
 import { DEMO_AGENTS } from '../demo/agents.ts';
 import { listen, refuseUpgrade } from '../http/listen.ts';
 import { readBody } from '../request-body.ts';

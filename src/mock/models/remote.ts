@@ -1,6 +1,6 @@
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import { APICallError, jsonSchema, type ModelMessage, RetryError, streamText, type ToolSet } from 'ai';
-import { messageOf } from '../api-error.ts';
+import { messageOf } from '../../raisin/errors.ts';
 import type { AgentConfig, ProviderConfig } from '../config/types.ts';
 import type { ChatMessage, Model, ModelOutput, ModelReply, ModelRequest, ToolCall } from './types.ts';
 

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { RECORDING_VERSION, type Recording, recordingSchema } from '../../domain/recording.ts';
-import { messageOf } from '../api-error.ts';
+import { messageOf } from '../../raisin/errors.ts';
 import { readText } from '../config/read-text.ts';
 
 function parseJson(file: string): unknown {

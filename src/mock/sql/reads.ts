@@ -111,6 +111,6 @@ export const reads = {
   planNodes: fromAgentSide(({ nodes, $ }) =>
     nodes.subtree($.text(1)).filter(({ node_type: type }) => type === 'raisin:AIPlan' || type === 'raisin:AITask'),
   ),
-  costsSince: fromAgentSide(({ nodes, $ }) => nodes.taggedIn($.text(1), 'cost', { after: $.time(2) })),
+  costs: fromAgentSide(({ nodes, $ }) => nodes.taggedIn($.text(1), 'cost')),
   transcript: fromAgentSide(({ nodes, $ }) => nodes.subtree($.text(1))),
 } satisfies Record<string, Handler>;

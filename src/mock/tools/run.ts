@@ -1,4 +1,4 @@
-import { messageOf } from '../api-error.ts';
+import { messageOf } from '../../raisin/errors.ts';
 import type { Backend } from '../backend.ts';
 import type { ToolStep } from '../config/types.ts';
 import { isNestedDeeperThan, LIMITS } from '../limits.ts';

@@ -158,7 +158,11 @@ export async function runSchedule({ agent, opening, steps }) {
     );
     if (lostFrames) mock.faults.cutSockets();
 
-    const fresh = await openTab({ conversationPath }, fakeBrowser(mock.url, { timings: QUICK_TIMINGS }));
+    // Node's fetch may still hold a connection from before a restart.
+    const fresh = await vi.waitFor(
+      () => openTab({ conversationPath }, fakeBrowser(mock.url, { timings: QUICK_TIMINGS })),
+      SETTLE,
+    );
     await vi.waitFor(() => {
       const truth = visible(fresh);
       expect(fresh.db.sync.state.getState().hasLoaded).toBe(true);

@@ -1,0 +1,54 @@
+import { beforeEach, expect, test, vi } from 'vitest';
+import { answer, CHAT, card, update } from '../domain/test-support/wire.ts';
+import { outboxOf } from './outbox.ts';
+import { puppetServer, useFakeClock } from './test-support/puppet-server.ts';
+import { startTask } from './work-actions.ts';
+
+beforeEach(useFakeClock);
+
+const unreachable = () => Promise.reject(new TypeError('fetch failed'));
+const paused = [
+  card(-9, 'in_progress'),
+  update(-8, 't1', 'completed'),
+  answer(-7, 'One done', 'awaiting_step_continue'),
+];
+
+test('a Continue that failed is not sent after a reload, if its plan has since been replaced', async () => {
+  const server = puppetServer();
+  server.store(...paused);
+  const before = await server.openStore();
+  const plan = before.db.plans.plan(CHAT, 'p');
+  server.replies.insertMessage = unreachable;
+  await startTask(before.db, plan, plan.phase.next);
+  before.close();
+  delete server.replies.insertMessage;
+  server.store(card(-9, 'cancelled'), card(-1, 'pending_approval', { name: 'q' }));
+
+  const { db } = await server.openStore();
+  const [entry] = outboxOf(db).state.getState();
+  const writes = server.count('insertMessage');
+  await outboxOf(db).retry(entry.clientId);
+  expect([server.count('insertMessage'), outboxOf(db).state.getState()]).toEqual([writes, []]);
+});
+
+test('a message is held back, with its text, when it would move a plan that this tab had not heard of', async () => {
+  const server = puppetServer();
+  const { store } = await server.openStore();
+  server.store(...paused);
+  await store.sendMessage('How is it going?');
+  await vi.advanceTimersByTimeAsync(0);
+  expect(server.count('insertMessage')).toBe(0);
+  expect(store.getSnapshot().unsent).toMatchObject([{ content: 'How is it going?', state: 'failed' }]);
+});
+
+test('typed text can take the place of a Continue that failed', async () => {
+  const server = puppetServer();
+  server.store(...paused);
+  const { db, store } = await server.openStore();
+  const plan = db.plans.plan(CHAT, 'p');
+  server.replies.insertMessage = unreachable;
+  await startTask(db, plan, plan.phase.next);
+  delete server.replies.insertMessage;
+  await store.sendMessage('Only staging');
+  expect(store.getSnapshot().unsent).toMatchObject([{ content: 'Only staging', state: 'accepted' }]);
+});
