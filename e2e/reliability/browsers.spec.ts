@@ -5,6 +5,8 @@ import { button, decisionsApplied, expectLive, openPlan, openSeededChat, returnT
 const HOST = 'console.test';
 const { args, ...launch } = launchOptions();
 test.use({ launchOptions: { ...launch, args: [...args, `--host-resolver-rules=MAP ${HOST} 127.0.0.1`] } });
+// Most of these drive several tabs.
+test.slow();
 
 /** A chat, an approval, and one token refresh between two tabs. */
 async function expectItWorks(app, other, mock) {
@@ -47,7 +49,6 @@ test('seven tabs, each on a running turn among 20, all load and can approve', as
   openTab,
   request,
 }) => {
-  test.slow();
   const chats = mock.seed.conversations(Array(20).fill({}));
   const hold = new Hold();
   mock.script('echo', Array(20).fill({ text: ['Started', hold, ' and done.'] }));

@@ -82,6 +82,22 @@ test('without notes, a rejection whose job fails still gives its feedback back',
   await expect(page.getByTestId('plan-reject-feedback')).toHaveValue('Leave Sunday free');
 });
 
+test('without notes, feedback that went out just before a reload is not called unsent', async ({ app, mock, page }) => {
+  deny(mock, 'write-notes');
+  const id = await openPlan(app, mock);
+  mock.script('shift-planner', [{ text: 'Understood.' }]);
+  const job = mock.faults.add({ kind: 'delay-job' });
+  mock.faults.add({ kind: 'delay-reply', request: 'invoke', times: 1 });
+  await app.reject('Leave Sunday free');
+  await job.struck;
+  await page.reload();
+  await expect(app.plan).toHaveAttribute('data-decision', 'accepted');
+  job.end();
+  await app.expectPlan('cancelled');
+  await expect(app.plan).not.toContainText('was not sent');
+  expect(mock.inspect.planActions(id).map(({ feedback }) => feedback)).toEqual(['Leave Sunday free']);
+});
+
 test('without the right to create conversations, the first message makes one, with its title', async ({
   app,
   mock,

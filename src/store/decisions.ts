@@ -78,12 +78,12 @@ class Decisions {
     if (intent && this.of(plan)?.state === 'unconfirmed') await this.#begin(intent).send(true);
   }
 
-  #begin(intent: DecisionIntent): DecisionAttempt {
+  #begin(intent: DecisionIntent, { isHeardOf = false } = {}): DecisionAttempt {
     const { cardId } = intent;
     this.#attempts.get(cardId)?.abandon();
     const attempt = new DecisionAttempt(this.#db, intent, {
       report: (decision) => {
-        if (wasNotApplied(decision)) this.#giveFeedbackBack(intent);
+        if (!isHeardOf && wasNotApplied(decision)) this.#giveFeedbackBack(intent);
         this.#db.decisionStates.setState((all) => new Map(all).set(cardId, decision), true);
       },
       save: (executionId) =>
@@ -100,9 +100,7 @@ class Decisions {
   /** The field was emptied when the server took the rejection, and there may be no note to hold the text. */
   #giveFeedbackBack({ cardId, feedback }: DecisionIntent): void {
     const drafts = feedbackDrafts(this.#db.data);
-    const wasSentHere = this.#data.keys().includes(cardId);
-    if (feedback && wasSentHere && !drafts.keys().includes(cardId))
-      drafts.set(cardId, { ...NO_FEEDBACK, comment: feedback });
+    if (feedback && !drafts.keys().includes(cardId)) drafts.set(cardId, { ...NO_FEEDBACK, comment: feedback });
   }
 
   #onPlan(plan: PlanProjection): void {
@@ -110,7 +108,7 @@ class Decisions {
     if (attempt) attempt.checkOutcome();
     else if (plan.requiresApproval && plan.note) {
       const ageMs = (this.#db.serverNow() - plan.note.storedAt) / 1000;
-      void this.#begin(plan.note).follow(this.#db.environment.now() - ageMs);
+      void this.#begin(plan.note, { isHeardOf: true }).follow(this.#db.environment.now() - ageMs);
     }
   }
 }

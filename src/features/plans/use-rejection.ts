@@ -1,6 +1,7 @@
 import { useEffect, useState } from 'react';
 import { type Feedback, feedbackText, NO_FEEDBACK } from '../../domain/feedback.ts';
 import type { PlanProjection } from '../../domain/plan.ts';
+import { useDecision } from '../../hooks/use-approvals.ts';
 import { useFeedbackDraft } from '../../hooks/use-drafts.ts';
 
 export interface Rejection {
@@ -17,7 +18,9 @@ export function useRejection(plan: PlanProjection): Rejection {
   const [feedback, setFeedback] = useFeedbackDraft(plan);
   const text = feedbackText(feedback, plan.tasks);
   const [form, setForm] = useState<Rejection['form']>(text ? 'restored' : 'closed');
-  const isSpent = text !== '' && plan.status === 'cancelled' && plan.note?.feedback === text;
+  // With no note, the only decision that can be confirmed is this tab's own.
+  const isConfirmed = useDecision(plan)?.state === 'confirmed';
+  const isSpent = text !== '' && plan.status === 'cancelled' && (plan.note ? plan.note.feedback === text : isConfirmed);
   useEffect(() => {
     if (isSpent) setFeedback(NO_FEEDBACK);
   });
