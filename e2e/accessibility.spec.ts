@@ -109,6 +109,16 @@ test.describe('on a phone', () => {
     ]);
   });
 
+  test('a pause in the queue shows the summary of the step just done', async ({ app, chat }) => {
+    await chat('release-manager', 'Plan the release');
+    await app.approve();
+    await expect(app.continueButton).toBeVisible();
+    await link(app, /^Approvals/).tap();
+    await app.approvalRows.getByRole('link').tap();
+    await expect(app.page.getByRole('region', { name: 'Summary of the last step' })).toContainText('Task 1 of');
+    await expect(app.continueButton).toBeInViewport({ ratio: 1 });
+  });
+
   test('a chat is started, answered and left', async ({ app }) => {
     await link(app, 'Chats').tap();
     await link(app, 'New chat').tap();

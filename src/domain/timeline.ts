@@ -134,3 +134,9 @@ export function buildTimeline(
 
   return liftThoughts(rows);
 }
+
+/** The agent's closing words in a step pause. Some servers do not let us read them. */
+export function stepSummaryOf(rows: readonly TimelineRow[]): string | undefined {
+  const last = rows.findLast((row) => row.kind !== 'unsent');
+  return last?.kind === 'answer' && (!last.isInterim || isStepPauseReason(last.finishReason)) ? last.text : undefined;
+}

@@ -52,6 +52,11 @@ export class Database implements Client {
     this.notes = new Notes(this.sql, user);
     this.decisionStates = createDecisionStates(this.data);
     this.sync.start();
+    // Reads made with the old token may have come back empty.
+    this.closed.addEventListener(
+      'abort',
+      session.state.subscribe(() => void this.sync.catchUp()),
+    );
     void this.environment.firstPaint
       .then(() => keepTrying(() => import('./resume.ts'), this.timings.retry, this.closed))
       .then((resume) => this.closed.aborted || resume?.resumeUnfinished(this));

@@ -1,5 +1,6 @@
 import { ArrowLeft, CheckCheck, MessagesSquare } from 'lucide-react';
 import { type ReactElement, useEffect, useRef } from 'react';
+import { nodeName } from '../../domain/paths.ts';
 import { isOpenStatus, type PlanProjection } from '../../domain/plan.ts';
 import type { FailedTurn } from '../../domain/work.ts';
 import { useFollowedWork } from '../../hooks/use-followed-work.ts';
@@ -23,6 +24,8 @@ import { itemRoute } from './item-route.ts';
 
 const SideConversation = lazy(async () => (await import('./side-conversation.tsx')).SideConversation);
 
+const StepSummary = lazy(async () => (await import('./step-summary.tsx')).StepSummary);
+
 const ARMING_MS = 500;
 // Stepping through the queue opens no conversation until the selection rests.
 const REST_MS = 150;
@@ -34,8 +37,12 @@ interface ItemPaneProps {
 }
 
 function PlanItem({ plan, revision }: { plan: PlanProjection; revision: PlanProjection | undefined }): ReactElement {
+  const hasRoomBeside = useMedia(THREE_PANES);
   return (
     <PlanCard plan={plan} isPane>
+      {plan.phase?.name === 'paused' && !hasRoomBeside && (
+        <StepSummary conversationId={nodeName(plan.conversationPath)} />
+      )}
       {plan.phase?.name === 'paused' && <ContinueButton plan={plan} next={plan.phase.next} />}
       {revision && (
         <Link href={itemRoute({ ...revision, id: revision.key })} className={`${buttonClass()} justify-self-start`}>

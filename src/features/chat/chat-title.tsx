@@ -4,7 +4,7 @@ import { useAgent } from '../../hooks/use-agents.ts';
 import { type Conversation, useConversation } from '../../hooks/use-conversation.ts';
 import { usePeople } from '../../hooks/use-directory.ts';
 import { VisibleText } from '../../ui/visible-text/visible-text.tsx';
-import { MODE_LABELS } from '../plans/wording.ts';
+import { agentModeLabel } from '../plans/wording.ts';
 
 interface ChatTitleProps {
   store: Conversation;
@@ -24,7 +24,7 @@ export function ChatTitle({ store, participant, as: Heading }: ChatTitleProps): 
   const facts = [
     name,
     recipient && !agentName && 'Direct message',
-    agent?.mode && MODE_LABELS[agent.mode],
+    agent && agentModeLabel(agent),
     agent?.isScripted && 'scripted model',
   ];
   return (

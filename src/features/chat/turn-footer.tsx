@@ -1,8 +1,8 @@
 import { EyeOff, LoaderCircle, Square, WifiOff } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { isStepPauseReason } from '../../domain/message.ts';
 import { isTestConversation } from '../../domain/paths.ts';
 import type { PlanProjection } from '../../domain/plan.ts';
+import { stepSummaryOf } from '../../domain/timeline.ts';
 import { isRunning } from '../../domain/turn.ts';
 import { useConnection } from '../../hooks/use-approvals.ts';
 import { type Conversation, useConversation } from '../../hooks/use-conversation.ts';
@@ -51,10 +51,7 @@ function Working({ store }: { store: Conversation }): ReactElement {
 }
 
 function StepPause({ store, plan }: { store: Conversation; plan: PlanProjection }): ReactElement | null {
-  const hasSummary = useConversation(store, ({ timeline }) => {
-    const last = timeline.findLast((row) => row.kind !== 'unsent');
-    return last?.kind === 'answer' && (!last.isInterim || isStepPauseReason(last.finishReason));
-  });
+  const hasSummary = useConversation(store, ({ timeline }) => stepSummaryOf(timeline) !== undefined);
   if (plan.phase?.name !== 'paused') return null;
   const { next, lastDone } = plan.phase;
   return (

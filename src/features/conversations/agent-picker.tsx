@@ -7,7 +7,7 @@ import { Loading } from '../../ui/empty-state.tsx';
 import { FIELD } from '../../ui/fields.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { Link, navigate } from '../../ui/router.tsx';
-import { MODE_LABELS } from '../plans/wording.ts';
+import { agentModeLabel } from '../plans/wording.ts';
 
 export const CHOICE = 'flex items-start gap-3 rounded-lg border p-3 hover:bg-sunken';
 
@@ -58,21 +58,23 @@ export function AgentPicker({ route }: { route: '/new' | '/test' }): ReactNode {
   if (agents.length === 0) return <AgentByName route={route} />;
   return (
     <ul className="space-y-2">
-      {agents.map(({ name, title, description, mode, isScripted }) => (
-        <li key={name}>
-          <Link href={`${route}/${name}`} className={CHOICE}>
-            <Bot size={18} className="mt-0.5 shrink-0 text-muted" />
-            <span className="min-w-0 space-y-0.5">
-              <span className="flex flex-wrap items-center gap-2 font-medium">
-                {title}
-                {mode && <Badge>{MODE_LABELS[mode]}</Badge>}
-                {isScripted && <Badge>scripted</Badge>}
+      {agents
+        .map((agent) => ({ ...agent, mode: agentModeLabel(agent) }))
+        .map(({ name, title, description, mode, isScripted }) => (
+          <li key={name}>
+            <Link href={`${route}/${name}`} className={CHOICE}>
+              <Bot size={18} className="mt-0.5 shrink-0 text-muted" />
+              <span className="min-w-0 space-y-0.5">
+                <span className="flex flex-wrap items-center gap-2 font-medium">
+                  {title}
+                  {mode && <Badge>{mode}</Badge>}
+                  {isScripted && <Badge>scripted</Badge>}
+                </span>
+                {description && <span className="block text-muted text-sm">{description}</span>}
               </span>
-              {description && <span className="block text-muted text-sm">{description}</span>}
-            </span>
-          </Link>
-        </li>
-      ))}
+            </Link>
+          </li>
+        ))}
     </ul>
   );
 }

@@ -10,7 +10,7 @@ import {
   Send,
   TriangleAlert,
 } from 'lucide-react';
-import type { ExecutionMode } from '../../domain/agent.ts';
+import type { Agent, ExecutionMode } from '../../domain/agent.ts';
 import type { Decision } from '../../domain/decision.ts';
 import { type PlanProjection, wasRejected } from '../../domain/plan.ts';
 import type { Status } from '../../ui/badge.tsx';
@@ -22,6 +22,11 @@ export const MODE_LABELS: Record<ExecutionMode, string> = {
   step_by_step: 'Step by step',
   manual: 'Manual',
 };
+
+/** An agent that cannot plan has the default mode, which then means nothing. */
+export function agentModeLabel({ mode, properties }: Agent): string | undefined {
+  return mode === 'automatic' && properties.task_creation_enabled !== true ? undefined : mode && MODE_LABELS[mode];
+}
 
 /** The button says what will happen. With an unknown mode, it claims nothing. */
 export function approveLabel({ mode, tasks }: PlanProjection): string {

@@ -130,7 +130,7 @@ describe('two users', () => {
       ['latestAgentReply', chat.agentPath],
       ['agentRepliesSince', '/agents', cursors],
       ['planNodes', '/agents'],
-      ['costsSince', chat.agentPath, PAST],
+      ['costs', chat.agentPath],
       ['transcript', chat.agentPath],
     ];
     for (const read of reads) {
