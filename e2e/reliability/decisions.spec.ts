@@ -39,8 +39,11 @@ test('another device does not offer a plan whose approval is on its way', async 
   const job = mock.faults.add({ kind: 'delay-job' });
   await app.approve();
   await job.struck;
+  await expect(device.approvalRows).toContainText('Waiting for the server');
   const seen = await watchFor(device.page, { selectors: [APPROVE] });
   await device.openChat(id);
+  // The plan then loads before the note that says it is decided.
+  mock.faults.add({ kind: 'delay-reply', request: 'notesSince', ms: 700 });
   await device.page.reload();
   await expect(device.plan).toHaveAttribute('data-decision', /accepted|unconfirmed/);
   job.end();

@@ -5,6 +5,7 @@ import { canDecide, type Decision } from '../../domain/decision.ts';
 import { NO_FEEDBACK } from '../../domain/feedback.ts';
 import type { PlanAction } from '../../domain/note.ts';
 import type { PlanProjection } from '../../domain/plan.ts';
+import { useConnection } from '../../hooks/use-approvals.ts';
 import { useDecide } from '../../hooks/use-decide.ts';
 import { announce } from '../../ui/announcer.tsx';
 import { Button } from '../../ui/button.tsx';
@@ -24,7 +25,8 @@ interface PlanActionsProps {
 export function PlanActions({ plan, decision, rejection }: PlanActionsProps): ReactElement {
   const { decide } = useDecide();
   const { form, setForm, feedback, setFeedback, text } = rejection;
-  const isOpen = canDecide(plan, decision);
+  // A chat can show its plan before the first read has brought the note that says it is decided.
+  const isOpen = useConnection().hasLoaded && canDecide(plan, decision);
   const rejectButton = useRef<HTMLButtonElement>(null);
   const closeForm = (): void => {
     flushSync(() => setForm('closed'));
