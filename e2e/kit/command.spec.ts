@@ -24,7 +24,10 @@ const test = base.extend<{ countersign(...args: string[]): Promise<Run>; openCon
       const runs: Run[] = [];
       mkdirSync(cwd, { recursive: true });
       await use(async (...args) => {
-        const child = spawn(process.execPath, [BIN, '--port', '0', ...args], { cwd });
+        const child = spawn(process.execPath, [BIN, '--port', '0', ...args], {
+          cwd,
+          env: { ...process.env, FORCE_COLOR: undefined },
+        });
         const exit = once(child, 'close').then(([code]) => code);
         const stop = () => {
           child.kill();

@@ -3,7 +3,7 @@ import { decisionOf } from '../domain/decision.ts';
 import { closePreview, type LiveTurn, markGap, reduceEvent } from '../domain/live-turn.ts';
 import type { PlanProjection } from '../domain/plan.ts';
 import type { Instant } from '../domain/time.ts';
-import { isRunning, NO_TURN, type TurnState } from '../domain/turn.ts';
+import { isRunning, type TurnState } from '../domain/turn.ts';
 import { awaitsDelivery } from '../domain/work.ts';
 import type { StreamStatus } from '../raisin/event-stream.ts';
 import type { Database } from './database.ts';
@@ -28,7 +28,9 @@ export class TurnFollower {
   readonly #stream: TurnStream;
   readonly #watchdog: TurnWatchdog;
   #isStopped = false;
-  #lastTurn: TurnState = NO_TURN;
+  #lastActiveAt: Instant = 0;
+  /** A whole turn can pass in one burst of events, between two updates. */
+  #hasRun = false;
 
   constructor(db: Database, conversationPath: string, { editLive, ...timeouts }: TurnFollowerOptions) {
     this.#db = db;
@@ -78,13 +80,14 @@ export class TurnFollower {
     const { plans, serverNow, timings } = this.#db;
     const work = plans.work(this.#path);
     const { turn } = work;
-    const last = this.#lastTurn;
-    this.#lastTurn = turn;
-    if (turn.activeAt > last.activeAt) {
+    if (turn.activeAt > this.#lastActiveAt) {
+      this.#lastActiveAt = turn.activeAt;
       this.#watchdog.noteLife(Math.max(0, (serverNow() - turn.activeAt) / 1000 - timings.overlap));
       if (turn.activeAt > (this.error?.at ?? 0)) this.error = undefined;
     }
-    if (isRunning(last) && !isRunning(turn)) {
+    const hasEnded = this.#hasRun && !isRunning(turn);
+    this.#hasRun = isRunning(turn);
+    if (hasEnded) {
       this.#isStopped = false;
       this.#editLive(closePreview);
       this.#reread();
@@ -117,6 +120,7 @@ export class TurnFollower {
     if (event.type !== 'log' || event.module?.startsWith('tool-')) this.#watchdog.noteLife();
     // Chunks reach the index only to start a turn, so plans are never projected for text.
     const isNews = showsTurnRunning(event) && (event.type === 'tool_call_started' || !isRunning(turn));
+    this.#hasRun ||= isNews;
     if (endReason !== undefined || isNews) {
       this.#db.plans.add({ signals: [{ conversationPath: this.#path, at: event.at, endReason }] });
     }
