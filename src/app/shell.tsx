@@ -47,7 +47,7 @@ export function Shell(): ReactElement {
   const hasPainted = useFirstPaint(false);
   return (
     <div className="flex h-dvh flex-col overflow-clip">
-      <header className="flex h-12 shrink-0 items-center gap-1 border-b px-2 md:gap-3 md:px-3">
+      <header className="isolate flex h-12 shrink-0 items-center gap-1 border-b px-2 md:gap-3 md:px-3">
         <span className="flex items-center gap-2 pr-2 font-semibold max-md:hidden">
           <img src="./icon.svg" alt="" width={22} height={22} />
           Countersign

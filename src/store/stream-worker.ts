@@ -1,5 +1,5 @@
 /** A little over 20 text updates a second. */
-const BATCH_MS = 46;
+const BATCH_MS = 48;
 
 export interface StreamRequest {
   url: string;

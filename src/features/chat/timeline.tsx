@@ -59,7 +59,7 @@ export function Timeline(context: RowContext): ReactElement {
         ref={scroller}
         label="Messages"
         data-testid="timeline"
-        className="flex-1 scroll-pb-20 contain-strict [overflow-anchor:none]"
+        className="flex-1 scroll-pb-20 bg-surface contain-strict [overflow-anchor:none]"
       >
         <Virtualizer data={rows} shift={changedAtStart} itemSize={120} onScroll={loadOlderIfNear}>
           {(row) => <Row key={row.key} row={row} {...context} />}

@@ -45,7 +45,7 @@ export function ChatsPage(): ReactElement {
     <>
       <section
         aria-label="Conversations"
-        className={`flex w-full shrink-0 flex-col md:w-80 md:border-r xl:w-88 ${isList ? '' : 'max-md:hidden'}`}
+        className={`flex w-full shrink-0 flex-col contain-strict md:w-80 md:border-r xl:w-88 ${isList ? '' : 'max-md:hidden'}`}
       >
         <h1 className="sr-only">Chats</h1>
         <ConversationList selectedId={kind === 'chat' ? name : undefined} />
