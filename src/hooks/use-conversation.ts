@@ -4,6 +4,8 @@ import type { ConversationStore } from '../store/conversation-store.ts';
 import { openConversationsOf } from '../store/open-conversations.ts';
 import { useDatabase } from './use-database.ts';
 
+const PREOPEN_MS = 1000;
+
 export type Conversation = ConversationStore;
 
 /** An existing conversation's id, or whom to start one with. */
@@ -22,6 +24,15 @@ export function useConversationStore(address: ConversationAddress): Conversation
   );
   useEffect(() => registry.retain(store), [registry, store]);
   return store;
+}
+
+/** Starts reading a conversation that is about to be opened, so that the request overlaps the page's rendering. */
+export function usePreopen(id: string): () => void {
+  const db = useDatabase();
+  return () => {
+    const registry = openConversationsOf(db);
+    setTimeout(registry.retain(registry.open({ conversationPath: db.conversations.pathOf(id) })), PREOPEN_MS);
+  };
 }
 
 /** Renders again only when the selected value changes, so select a part of the snapshot rather than build one. */

@@ -150,6 +150,8 @@ export class ConversationStore {
     this.#isLoading = !this.#loadError;
     this.#changed();
     await this.#load(this.#history.loadNewest());
+    // It needs the page's start, and the messages need not wait for it.
+    if (this.#history.isLoaded) await this.#load(this.#history.readNewActivity());
   });
 
   readonly loadOlder = coalesce(() => this.#load(this.#history.loadOlder()));

@@ -53,7 +53,6 @@ export class History {
     const from = olderCursor ? Math.min(...storedTimes) : 0;
     this.#activityAfter = from;
     this.#db.plans.progress(this.#path).messagesAfter ??= advance(from, storedTimes);
-    await this.readNewActivity();
     this.#setStart(from, olderCursor);
     this.transcript = trimTranscript(this.transcript, from);
     this.isLoaded = true;

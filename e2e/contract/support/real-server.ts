@@ -7,11 +7,12 @@ import { AGENTS, FUNCTIONS_DIR, PROVIDER, TOOL_PATH } from './agents.ts';
 
 const USERS = 'raisin:access_control';
 const ROLE = '/roles/authenticated_user';
+const TOOL_RESULT_TRIGGER = '/triggers/raisin/ai/on-tool-result';
 const BUILT_IN = [
   '/lib/raisin/ai/agent-handler/index.js',
   '/lib/raisin/ai/agent-continue-handler/index.js',
   '/lib/raisin/ai/plan-approval-handler/index.js',
-  '/triggers/raisin/ai/on-tool-result',
+  TOOL_RESULT_TRIGGER,
   '/triggers/raisin/messaging/messaging-chat',
   '/triggers/raisin/messaging/messaging-agent-chat',
 ];
@@ -60,6 +61,16 @@ async function allowOrigin(admin: AdminApi, origin: string): Promise<void> {
   );
 }
 
+/** RaisinDB 0.1.16 sometimes checks this filter before the result is readable, and the turn then ends in silence. */
+async function unfilterToolResults(admin: AdminApi): Promise<void> {
+  const [trigger] = await admin.sql("SELECT properties FROM 'functions' WHERE path = $1", [TOOL_RESULT_TRIGGER]);
+  const { property_filters: _, ...filters } = trigger.properties.filters;
+  await admin.sql("UPDATE 'functions' SET properties = properties || $2::jsonb WHERE path = $1", [
+    TOOL_RESULT_TRIGGER,
+    { filters },
+  ]);
+}
+
 /** Makes a new repository with the suite's agents and tool, and points the tenant's AI provider at `modelUrl`. */
 export async function setUpRealServer(url: string, modelUrl: string, allowedOrigin: string): Promise<AdminApi> {
   const password = process.env.RAISIN_ADMIN_PASSWORD;
@@ -76,6 +87,7 @@ export async function setUpRealServer(url: string, modelUrl: string, allowedOrig
 
   await admin.call('POST', '/api/repositories', { repo_id: admin.repository });
   for (const path of BUILT_IN) await admin.waitForNode('functions', path);
+  if (process.env.RAISIN_VERSION === '0.1.16') await unfilterToolResults(admin);
   await createTool(admin);
   for (const agent of AGENTS) await createAgent(admin, agent);
   await grantInbox(admin);

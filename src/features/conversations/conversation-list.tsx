@@ -6,11 +6,14 @@ import { agentNameOf, isTestConversation } from '../../domain/paths.ts';
 import { needsPerson } from '../../domain/queue.ts';
 import { useKnownAgents } from '../../hooks/use-agents.ts';
 import { useApprovals } from '../../hooks/use-approvals.ts';
+import { usePreopen } from '../../hooks/use-conversation.ts';
 import { useConversationList } from '../../hooks/use-conversation-list.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Button, buttonClass } from '../../ui/button.tsx';
 import { EmptyState, Loading } from '../../ui/empty-state.tsx';
 import { matcherFor, SearchField } from '../../ui/fields.tsx';
+import { useFirstPaint } from '../../ui/first-paint.ts';
+import { warmUpLexer } from '../../ui/markdown/lex.ts';
 import { Link } from '../../ui/router.tsx';
 import { Age } from '../../ui/time.tsx';
 import { VisibleText } from '../../ui/visible-text/visible-text.tsx';
@@ -28,11 +31,14 @@ interface RowProps {
 
 const Row = memo(function Row({ conversation, name, isSelected, needsYou }: RowProps): ReactElement {
   const { id, title, lastMessage, unreadCount, updatedAt, agentRef } = conversation;
+  const preopen = usePreopen(id);
   const isTest = isTestConversation(id);
   return (
     <Link
       href={isTest ? `/test/${agentNameOf(agentRef)}/${id}` : `/chat/${id}`}
       data-testid="conversation-row"
+      onMouseDown={preopen}
+      onClick={preopen}
       aria-current={isSelected || undefined}
       className="block space-y-0.5 border-b px-3 py-2.5 -outline-offset-2 hover:bg-sunken aria-[current]:bg-accent-soft"
     >
@@ -83,6 +89,11 @@ export function ConversationList({ selectedId }: { selectedId: string | undefine
   useEffect(() => {
     if (search) loadAll();
   });
+
+  const hasPainted = useFirstPaint(!isLoading && selectedId === undefined);
+  useEffect(() => {
+    if (hasPainted) warmUpLexer();
+  }, [hasPainted]);
 
   const emptyState = (): ReactNode => {
     if (isLoading || (hasMore && !error)) return <Loading what="your chats" />;

@@ -64,3 +64,8 @@ export function definitionIn(line: string): Tokens.Def | undefined {
   const [token] = lexBlocks(line, {});
   return token?.type === 'def' ? token : undefined;
 }
+
+/** The lexer's patterns are compiled on first use, which would otherwise delay the first conversation. */
+export function warmUpLexer(): void {
+  lexBlocks('## A\n\nB **c** _d_ `e` [f](https://g.example)\nh\n\n- i\n- j\n\n1. k\n\n> l\n', {});
+}
