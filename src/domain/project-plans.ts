@@ -76,6 +76,13 @@ function projectTasks({ card, updates }: PlanMessages, details: PlanProjection['
   return tasks;
 }
 
+/** A turn's answer can be delivered before its task updates, and a manual task must not look runnable in between. */
+function withFinishedOnAgentSide(tasks: PlanTask[], details: PlanProjection['details']): PlanTask[] {
+  if (typeof details !== 'object') return tasks;
+  const done = new Set(details.tasks.filter(({ status }) => status === 'completed').map(({ taskId }) => taskId));
+  return tasks.map((task) => (done.has(task.taskId) ? { ...task, status: 'completed' } : task));
+}
+
 /** Whether the stored plan shows that this decision took effect. */
 export function tookEffect(
   decision: { action: PlanAction; actionId?: string },
@@ -111,7 +118,7 @@ function projectPlan(group: PlanMessages, before: PlanProjection | undefined, so
   const agentName = agentNameOf(first.senderId) ?? agentNameOf(card.planPath);
   const mode = sources.modeOf(agentName);
   const previous = before?.status === 'cancelled' ? before : undefined;
-  const tasks = projectTasks(group, details);
+  const tasks = withFinishedOnAgentSide(projectTasks(group, details), mode === 'manual' ? details : undefined);
 
   const decision = latestDecision(sources.notes, first.id);
   // The server retries a job that threw, so a decision that failed once can still be the one that counts.

@@ -8,6 +8,7 @@ import type { Database } from './database.ts';
 import { isStillDue, type Letter, letterSchema } from './letter.ts';
 import type { LocalData } from './local-data.ts';
 import { perDatabase } from './per-database.ts';
+import { rereadManualPlans } from './plan-details.ts';
 
 const OVERTAKEN = 'The plan had already moved on, so this was not sent.';
 const DROPPED = 'The server took this message, but it is not in the conversation.';
@@ -59,6 +60,7 @@ class Outbox {
       if (mayMovePlan) await this.#awaitPlans();
       const listening = Promise.all(sync.viewersOf(conversationPath).map((viewer) => viewer.whenListening()));
       await Promise.all([waitAtMost(timings.streamWait, listening), mayMovePlan && sync.refresh(conversationPath)]);
+      if (letter.situation !== undefined) await rereadManualPlans(this.#db, conversationPath);
       if (!this.find(clientId)) return;
       // An earlier try of this very message may be what moved the plan.
       if (mayMovePlan && !isStillDue(letter, plans)) await this.#checkStored(letter, () => this.#giveWay(letter));

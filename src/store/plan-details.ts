@@ -26,3 +26,10 @@ export async function loadPlanDetails(db: Database, plan: PlanProjection): Promi
     .map((call) => call.functionName);
   db.plans.setDetails(plan, stored ? { ...stored, earlyTools } : 'unreadable');
 }
+
+/** Learns of finished tasks whose updates are still on their way. */
+export async function rereadManualPlans(db: Database, conversationPath: string): Promise<void> {
+  const { plans } = db.plans.work(conversationPath);
+  const readable = plans.filter(({ mode, phase, details }) => mode === 'manual' && phase && details !== 'unreadable');
+  await Promise.all(readable.map((plan) => loadPlanDetails(db, plan)));
+}
