@@ -23,12 +23,15 @@ export const toolCallKey = (call: Pick<ToolCallInfo, 'id' | 'messagePath'>): str
   `${call.messagePath ?? ''}#${call.id}`;
 
 /** The `{error}` that a tool gave back as data. */
-export function returnedError(result: unknown): unknown {
+function returnedError(result: unknown): unknown {
   const error = typeof result === 'object' && result !== null && 'error' in result ? result.error : undefined;
   return error || undefined;
 }
 
-export function toolOutcome(call: ToolCallInfo, canStillFinish: boolean): ToolOutcome {
+export function toolOutcome(
+  call: Pick<ToolCallInfo, 'status' | 'result' | 'wasRefused'>,
+  canStillFinish: boolean,
+): ToolOutcome {
   if (call.status === 'running') return canStillFinish ? 'running' : 'unknown';
   if (call.wasRefused) return 'refused';
   if (call.status === 'failed') return 'failed';

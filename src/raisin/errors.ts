@@ -36,6 +36,8 @@ export function ignoring(...kinds: ErrorKind[]): (error: unknown) => undefined {
   };
 }
 
+export const OUTBOX_GRANT = '"create" on "users/**/outbox/**" in the "raisin:access_control" workspace';
+
 /** For `.catch`: says which grant would have allowed what was denied. */
 export function namingGrant(grant: string): (error: unknown) => never {
   return (error) => {

@@ -3,7 +3,7 @@ import { agentConversationPath, agentNameOf, agentPath, chatsFolder, nodeName, o
 import { toTimestamp } from '../domain/time.ts';
 import { AgentSide } from './agent-side.ts';
 import type { Client } from './client.ts';
-import { ignoring, namingGrant } from './errors.ts';
+import { ignoring, namingGrant, OUTBOX_GRANT } from './errors.ts';
 import { parseConversation } from './parse-conversation.ts';
 import { messageText } from './parse-message.ts';
 import { asText, parseNodes } from './parse-node.ts';
@@ -87,7 +87,7 @@ export async function postMessage(client: Client, message: OutgoingMessage): Pro
       // The one mark that takes a message past the server's queue. It also lifts the guard against parallel turns.
       ...(isStalled && { is_system_generated: true }),
     })
-    .catch(namingGrant('"create" on "users/**/outbox/**" in the "raisin:access_control" workspace'));
+    .catch(namingGrant(OUTBOX_GRANT));
 }
 
 export async function readDelivery(client: Client, clientId: string): Promise<Delivery | undefined> {

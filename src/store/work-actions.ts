@@ -4,7 +4,7 @@ import { retryText } from '../domain/retry-text.ts';
 import { situationOf, stakeOf } from '../domain/situation.ts';
 import { CONTINUE_TEXT, retryMessageId, runTaskText, stepMessageId } from '../domain/step-message.ts';
 import type { FailedTurn } from '../domain/work.ts';
-import { namingGrant } from '../raisin/errors.ts';
+import { namingGrant, OUTBOX_GRANT } from '../raisin/errors.ts';
 import type { Database } from './database.ts';
 import type { Letter } from './letter.ts';
 import { outboxOf } from './outbox.ts';
@@ -62,7 +62,7 @@ export async function setDismissed(
   const sequence = (latestDismissal(db.plans.notes(conversationPath), itemId)?.sequence ?? 0) + 1;
   const note = await db.notes
     .add({ kind: 'dismissal', conversationPath, itemId, sequence, isDismissed })
-    .catch(namingGrant('"create" on "users/**/outbox/**" in the "raisin:access_control" workspace'));
+    .catch(namingGrant(OUTBOX_GRANT));
   db.sync.publish({ notes: [note] });
   // Another tab took this number with the opposite wish; ours is the later one.
   if (note.kind === 'dismissal' && note.isDismissed !== isDismissed)

@@ -1,7 +1,7 @@
 import { Play } from 'lucide-react';
 import { type ReactElement, type SubmitEvent, useState } from 'react';
 import type { Tool, ToolTrial } from '../../domain/agent.ts';
-import { returnedError } from '../../domain/tool-call.ts';
+import { toolOutcome } from '../../domain/tool-call.ts';
 import { useTestActions } from '../../hooks/use-inspector.ts';
 import { StatusBadge } from '../../ui/badge.tsx';
 import { Button } from '../../ui/button.tsx';
@@ -34,7 +34,7 @@ function Trial({
   trial: ToolTrial;
   name: string;
 }): ReactElement {
-  const outcome = error !== undefined ? 'failed' : returnedError(result) === undefined ? 'completed' : 'returned-error';
+  const outcome = toolOutcome({ status: error === undefined ? 'completed' : 'failed', result }, false);
   return (
     <div data-testid="tool-trial" data-status={outcome} className="space-y-2">
       <p role="status" className="flex items-center gap-2 text-muted text-xs">

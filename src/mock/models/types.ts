@@ -1,11 +1,10 @@
+import type { Priority } from '../../domain/plan.ts';
 import type { Hold } from './hold.ts';
-
-export const PRIORITIES = ['low', 'normal', 'high', 'urgent'] as const;
 
 export interface TaskDraft {
   title: string;
   description?: string;
-  priority?: (typeof PRIORITIES)[number];
+  priority?: Priority;
 }
 
 /** The arguments of `create-plan`. */

@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { PRIORITIES } from '../../domain/plan.ts';
 import type { Chat } from '../agent/chat.ts';
 import { Plan, taskSummary } from '../agent/plan.ts';
-import { PRIORITIES } from '../models/types.ts';
 import { describeTool, type PlanningTool } from './tool.ts';
 
 const taskSchema = z.object({
