@@ -9,7 +9,7 @@ import { useDatabase } from './use-database.ts';
 
 /** A message of this conversation that starts work (Continue, Run, Retry) and has not been delivered yet. */
 export function useUnsent(conversationPath: string, idPrefix: string): UnsentMessage | undefined {
-  return useStore(outboxOf(useDatabase()).state, (entries) =>
+  return useStore(outboxOf(useDatabase()).unsent.state, (entries) =>
     entries.find((entry) => entry.conversationPath === conversationPath && entry.clientId.startsWith(idPrefix)),
   );
 }
@@ -28,14 +28,14 @@ export function useWorkActions(): WorkActions {
   return useMemo(() => {
     const nothingFailed = (path: string): boolean =>
       !outboxOf(db)
-        .state.getState()
+        .unsent.all()
         .some((entry) => entry.conversationPath === path && entry.state === 'failed');
     return {
       startTask: (plan, task) => startTask(db, plan, task).then(() => nothingFailed(plan.conversationPath)),
       retryTurn: (failure) => retryTurn(db, failure).then(() => nothingFailed(failure.conversationPath)),
       setDismissed: (path, itemId, isDismissed) => setDismissed(db, path, itemId, isDismissed),
       retryMessage: (clientId) => outboxOf(db).retry(clientId),
-      discardMessage: (clientId) => outboxOf(db).discard(clientId),
+      discardMessage: (clientId) => outboxOf(db).unsent.discard(clientId),
     };
   }, [db]);
 }

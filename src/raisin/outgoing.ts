@@ -1,6 +1,6 @@
 import type { ConversationListItem } from '../domain/conversation.ts';
 import { agentConversationPath, agentNameOf, agentPath, chatsFolder, nodeName, outboxFolder } from '../domain/paths.ts';
-import { toTimestamp } from '../domain/time.ts';
+import { toInstant, toTimestamp } from '../domain/time.ts';
 import { AgentSide } from './agent-side.ts';
 import type { Client } from './client.ts';
 import { ignoring, namingGrant, OUTBOX_GRANT } from './errors.ts';
@@ -88,6 +88,13 @@ export async function postMessage(client: Client, message: OutgoingMessage): Pro
       ...(isStalled && { is_system_generated: true }),
     })
     .catch(namingGrant(OUTBOX_GRANT));
+}
+
+const TIMESTAMP = /^\d{4}-\d\d-\d\dT\S+$/;
+
+/** Whether `stored` is the text that was sent. The server respells a text that is nothing but a timestamp. */
+export function isStoredAs(sent: string, stored = ''): boolean {
+  return sent === stored || (TIMESTAMP.test(sent) && TIMESTAMP.test(stored) && toInstant(sent) === toInstant(stored));
 }
 
 export async function readDelivery(client: Client, clientId: string): Promise<Delivery | undefined> {

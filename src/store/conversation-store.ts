@@ -35,7 +35,7 @@ function pathForNewChat(
   { participant, isTest = false }: NonNullable<ConversationStoreOptions['createOptions']>,
 ): string {
   const unsent = outboxOf(db)
-    .state.getState()
+    .unsent.all()
     .find(
       (entry) => entry.create?.participant === participant && isTestConversation(entry.conversationPath) === isTest,
     );
@@ -107,7 +107,7 @@ export class ConversationStore {
       }),
       db.plans.state.subscribe(changed),
       db.decisionStates.subscribe(changed),
-      outboxOf(db).state.subscribe(changed),
+      outboxOf(db).unsent.state.subscribe(changed),
       this.#node.subscribe(changed),
       () => this.#turn.destroy(),
     ];
@@ -124,7 +124,7 @@ export class ConversationStore {
       turn: this.#turn,
       node: this.#node.getCurrentResult(),
       work: this.#db.plans.work(this.path),
-      outbox: outboxOf(this.#db).state.getState(),
+      outbox: outboxOf(this.#db).unsent.all(),
       isAgentChat: agentNameOf(this.#recipient()) !== undefined,
       isLoading: this.#isLoading,
       loadError: this.#loadError === undefined ? undefined : messageOf(this.#loadError),

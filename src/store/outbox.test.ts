@@ -25,10 +25,10 @@ test('a Continue that failed is not sent after a reload, if its plan has since b
   server.store(card(-9, 'cancelled'), card(-1, 'pending_approval', { name: 'q' }));
 
   const { db } = await server.openStore();
-  const [entry] = outboxOf(db).state.getState();
+  const [entry] = outboxOf(db).unsent.all();
   const writes = server.count('insertMessage');
   await outboxOf(db).retry(entry.clientId);
-  expect([server.count('insertMessage'), outboxOf(db).state.getState()]).toEqual([writes, []]);
+  expect([server.count('insertMessage'), outboxOf(db).unsent.all()]).toEqual([writes, []]);
 });
 
 test('a message is held back, with its text, when it would move a plan that this tab had not heard of', async () => {
@@ -50,5 +50,27 @@ test('typed text can take the place of a Continue that failed', async () => {
   await startTask(db, plan, plan.phase.next);
   delete server.replies.insertMessage;
   await store.sendMessage('Only staging');
+  expect(store.getSnapshot().unsent).toMatchObject([{ content: 'Only staging', state: 'accepted' }]);
+});
+
+test('of two tabs that type in the same pause, the loser keeps its text, though both read as the same date', async () => {
+  const server = puppetServer();
+  server.store(...paused);
+  const [first, second] = [await server.openStore(), await server.openStore()];
+  await first.store.sendMessage('Only region 1');
+  await second.store.sendMessage('Skip server 1');
+  expect(second.store.getSnapshot().unsent).toMatchObject([
+    { content: 'Skip server 1', state: 'failed', problem: 'The plan had already moved on, so this was not sent.' },
+  ]);
+});
+
+test('text typed in a pause and held back can be sent once the plan has ended', async () => {
+  const server = puppetServer();
+  server.store(...paused);
+  const { db, store } = await server.openStore();
+  server.store(card(-9, 'cancelled'));
+  await store.sendMessage('Only staging');
+  expect(server.count('insertMessage')).toBe(0);
+  await outboxOf(db).retry(store.getSnapshot().unsent[0].clientId);
   expect(store.getSnapshot().unsent).toMatchObject([{ content: 'Only staging', state: 'accepted' }]);
 });

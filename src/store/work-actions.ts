@@ -34,9 +34,9 @@ export async function startTask(db: Database, seen: PlanProjection, task: PlanTa
   const current = db.plans.plan(seen.conversationPath, seen.key);
   const isAsSeen =
     current?.phase?.name === seen.phase?.name && current?.tasks[seen.tasks.indexOf(task)]?.status === task.status;
-  const isOnItsWay = (outboxOf(db).find(clientId)?.state ?? 'failed') !== 'failed';
+  const isOnItsWay = (outboxOf(db).unsent.find(clientId)?.state ?? 'failed') !== 'failed';
   if (isAsSeen && !isOnItsWay) await outboxOf(db).send({ ...letter, clientId, isStock: typedText === undefined });
-  else if (typedText !== undefined) outboxOf(db).holdBack(letter);
+  else if (typedText !== undefined) outboxOf(db).unsent.holdBack(letter);
 }
 
 /** Asks again for what the failed turn was doing. */

@@ -72,7 +72,6 @@ export function UnsentBubble({ store, message, onEdit }: UnsentProps): ReactElem
       {problem ? (
         <>
           <span role="alert" className={state === 'failed' ? 'text-bad' : 'text-warn'}>
-            {state === 'failed' && 'Not confirmed as sent. '}
             {problem}
           </span>
           {state === 'failed' && !needsChoice && (

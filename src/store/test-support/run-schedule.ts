@@ -36,7 +36,7 @@ function advance({ db, store }) {
   const { plans, work } = store.getSnapshot();
   const plan = plans.at(-1);
   const failed = outboxOf(db)
-    .state.getState()
+    .unsent.all()
     .find(({ state }) => state === 'failed');
   if (failed) return outboxOf(db).retry(failed.clientId);
   if (work.failure) return retryTurn(db, work.failure).catch(() => undefined);
@@ -135,7 +135,7 @@ export async function runSchedule({ agent, opening, steps }) {
     await vi.waitFor(() => {
       for (const { db } of tabs) {
         const [entry] = outboxOf(db)
-          .state.getState()
+          .unsent.all()
           .filter(({ content }) => content === PROMPT);
         if (entry?.state === 'failed') void outboxOf(db).retry(entry.clientId);
       }
@@ -145,7 +145,7 @@ export async function runSchedule({ agent, opening, steps }) {
       for (const { db } of tabs) {
         expect(
           outboxOf(db)
-            .state.getState()
+            .unsent.all()
             .filter(({ state }) => state === 'sending'),
         ).toEqual([]);
         expect([...db.decisionStates.getState().values()].filter(({ state }) => state === 'sending')).toEqual([]);

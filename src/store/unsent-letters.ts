@@ -1,0 +1,78 @@
+import { createStore, type StoreApi } from 'zustand/vanilla';
+import type { UnsentMessage } from '../domain/message.ts';
+import type { Database } from './database.ts';
+import { type Letter, letterSchema } from './letter.ts';
+import type { LocalData } from './local-data.ts';
+
+const OVERTAKEN = 'The plan had already moved on, so this was not sent.';
+
+export type UnsentLetter = Letter & UnsentMessage;
+
+/** Our messages from Enter until their stored copy is seen. They survive a reload. */
+export class UnsentLetters {
+  readonly state: StoreApi<readonly UnsentLetter[]> = createStore<readonly UnsentLetter[]>(() => []);
+  readonly #db: Database;
+  readonly #data: LocalData;
+
+  constructor(db: Database) {
+    this.#db = db;
+    this.#data = db.data.within('unsent');
+    for (const letter of this.#data.values(letterSchema).sort((a, b) => a.after - b.after)) this.put(letter, 'sending');
+  }
+
+  all(): readonly UnsentLetter[] {
+    return this.state.getState();
+  }
+
+  find(clientId: string): UnsentLetter | undefined {
+    return this.all().find((entry) => entry.clientId === clientId);
+  }
+
+  put(letter: Letter, state: UnsentMessage['state'], problem?: string): void {
+    const entry = { ...letter, state, problem };
+    const isKnown = this.find(letter.clientId) !== undefined;
+    if (!isKnown) this.#data.set(letter.clientId, letter);
+    const replace = (other: UnsentLetter): UnsentLetter => (other.clientId === letter.clientId ? entry : other);
+    this.state.setState((entries) => (isKnown ? entries.map(replace) : [...entries, entry]), true);
+  }
+
+  /** Like `put`, but it does not bring back a letter that has been discarded. */
+  update(letter: Letter, state: UnsentMessage['state'], problem?: string): void {
+    if (this.find(letter.clientId) && !this.#db.closed.aborted) this.put(letter, state, problem);
+  }
+
+  /** For a letter that may or may not have reached the server. */
+  doubt(letter: Letter, cause: string): void {
+    this.update(letter, 'failed', `Not confirmed as sent. ${cause}`);
+  }
+
+  discard(clientId: string): void {
+    this.#data.remove(clientId);
+    this.state.setState((entries) => entries.filter((entry) => entry.clientId !== clientId), true);
+  }
+
+  /** Keeps a message unsent, under a new id, for the operator to decide on. */
+  holdBack(letter: Letter, problem = OVERTAKEN): void {
+    // Typed text outlives the step it was written for, and can be sent once it would move no plan.
+    const situation = letter.isStock ? letter.situation : undefined;
+    this.put({ ...letter, situation, clientId: this.#db.newId() }, 'failed', problem);
+  }
+
+  /** Its id is used up and its message will not arrive. */
+  takeBack(letter: Letter, problem?: string): void {
+    if (this.#release(letter)) this.holdBack(letter, problem);
+  }
+
+  /** Another message has taken its step. Typed text is kept, and a button's text is dropped. */
+  giveWay(letter: Letter, problem?: string): void {
+    if (letter.isStock) this.#release(letter);
+    else this.takeBack(letter, problem);
+  }
+
+  #release({ clientId, conversationPath }: Letter): boolean {
+    if (!this.find(clientId)) return false;
+    this.discard(clientId);
+    void this.#db.sync.refreshQuietly(conversationPath);
+    return true;
+  }
+}
