@@ -2,7 +2,7 @@ import type { CardMessage } from './message.ts';
 import { type DecisionNote, failureReason, type Note, type PlanAction } from './note.ts';
 import { agentNameOf, isTestConversation } from './paths.ts';
 import type { PlanCard, PlanTask } from './plan.ts';
-import { tookEffect } from './project-plans.ts';
+import { tookEffect } from './plan.ts';
 import type { Instant } from './time.ts';
 
 export const OUTCOME_LABELS = {

@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { parseMessages } from '../raisin/parse-message.ts';
 import { canDecide, decisionOf } from './decision.ts';
 import { buildDecisionLog } from './decision-log.ts';
+import { wasRejected } from './plan.ts';
 import { at, card, note, workOf } from './test-support/wire.ts';
 
 const planOf = (status, notes = []) => workOf([card(1, status)], { notes }).plans[0];
@@ -31,6 +32,12 @@ describe('a decision', () => {
       notes: [note(2, 'approve')],
     }).plans;
     expect(decisionOf(plan, undefined)).toEqual({ state: 'confirmed', action: 'approve' });
+  });
+
+  test('to reject is not credited with a plan that another client approved and then stopped', () => {
+    const stopped = card(1, 'cancelled', { last_plan_action_id: 'other', tasks: ['completed', 'cancelled'] });
+    const [plan] = workOf([stopped], { notes: [note(2, 'reject')] }).plans;
+    expect([decisionOf(plan, undefined).state, wasRejected(plan)]).toEqual(['stale', false]);
   });
 
   test('that failed can be made again, and still counts if the server’s own retry applies it', () => {

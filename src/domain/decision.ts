@@ -1,6 +1,6 @@
 import type { PlanAction } from './note.ts';
 import type { PlanProjection } from './plan.ts';
-import { tookEffect } from './project-plans.ts';
+import { tookEffect } from './plan.ts';
 
 export type Decision = { action: PlanAction } & (
   | { state: 'sending' }

@@ -1,5 +1,5 @@
 import type { ExecutionMode } from './agent.ts';
-import type { DecisionNote } from './note.ts';
+import type { DecisionNote, PlanAction } from './note.ts';
 import type { Instant } from './time.ts';
 
 export const PLAN_STATUSES = ['draft', 'pending_approval', 'in_progress', 'completed', 'cancelled'] as const;
@@ -103,8 +103,25 @@ export const isOpenStatus = (status: PlanStatus): boolean => status === 'pending
 export const isOpenTask = (task: PlanTask): boolean => task.status === 'pending' || task.status === 'in_progress';
 export const taskKey = (task: Pick<PlanTask, 'taskId' | 'title'>): string => task.taskId ?? task.title;
 
+/** Whether the stored plan shows that this decision took effect. */
+export function tookEffect(
+  decision: { action: PlanAction; actionId?: string },
+  plan: Pick<PlanCard, 'status' | 'tasks' | 'lastActionId'>,
+): boolean {
+  if (plan.status === 'pending_approval') return false;
+  // Only this tells an approved plan that was cancelled before its first task from a rejected one.
+  if (decision.actionId !== undefined && decision.actionId === plan.lastActionId) return true;
+  const wasApproved =
+    plan.status === 'in_progress' ||
+    plan.status === 'completed' ||
+    plan.tasks.some((task) => task.status === 'completed' || task.status === 'in_progress');
+  if (decision.action === 'approve') return wasApproved;
+  const wasApprovedElsewhere = wasApproved && decision.actionId !== undefined && plan.lastActionId !== undefined;
+  return plan.status === 'cancelled' && !wasApprovedElsewhere;
+}
+
 export const wasRejected = (plan: PlanProjection): boolean =>
-  plan.status === 'cancelled' && plan.note?.action === 'reject';
+  plan.note?.action === 'reject' && tookEffect(plan.note, plan);
 
 export function highestPriority(tasks: readonly PlanTask[]): Priority | undefined {
   return PRIORITIES.findLast((priority) => tasks.some((task) => task.priority === priority));

@@ -1,6 +1,6 @@
 import type { ExecutionMode } from './agent.ts';
 import { type CardMessage, type ChatMessage, isAnswer, isCard, isUserText } from './message.ts';
-import { failureReason, latestDecision, latestDismissal, type Note, type PlanAction } from './note.ts';
+import { failureReason, latestDecision, latestDismissal, type Note } from './note.ts';
 import { agentNameOf } from './paths.ts';
 import {
   furthestStatus,
@@ -10,6 +10,7 @@ import {
   type PlanTask,
   type TaskUpdate,
   taskKey,
+  tookEffect,
 } from './plan.ts';
 import type { Instant } from './time.ts';
 
@@ -81,22 +82,6 @@ function withFinishedOnAgentSide(tasks: PlanTask[], details: PlanProjection['det
   if (typeof details !== 'object') return tasks;
   const done = new Set(details.tasks.filter(({ status }) => status === 'completed').map(({ taskId }) => taskId));
   return tasks.map((task) => (done.has(task.taskId) ? { ...task, status: 'completed' } : task));
-}
-
-/** Whether the stored plan shows that this decision took effect. */
-export function tookEffect(
-  decision: { action: PlanAction; actionId?: string },
-  plan: Pick<PlanCard, 'status' | 'tasks' | 'lastActionId'>,
-): boolean {
-  if (plan.status === 'pending_approval') return false;
-  // Only this tells an approved plan that was cancelled before its first task from a rejected one.
-  if (decision.actionId !== undefined && decision.actionId === plan.lastActionId) return true;
-  const wasApproved =
-    plan.status === 'in_progress' ||
-    plan.status === 'completed' ||
-    plan.tasks.some((task) => task.status === 'completed' || task.status === 'in_progress');
-  if (decision.action === 'reject') return plan.status === 'cancelled';
-  return wasApproved;
 }
 
 function isDismissed(group: PlanMessages, previous: PlanProjection | undefined, sources: PlanSources): boolean {

@@ -1,6 +1,6 @@
 import { type ChatMessage, isAnswer, isCard, isUnreadablePlan, isUserText } from './message.ts';
 import type { PlanProjection } from './plan.ts';
-import { tookEffect } from './project-plans.ts';
+import { tookEffect } from './plan.ts';
 import type { Instant } from './time.ts';
 
 /** One sign, from the stream or the agent's side, that a turn was running or had ended at some time. */

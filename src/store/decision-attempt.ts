@@ -1,7 +1,6 @@
 import type { Decision } from '../domain/decision.ts';
 import type { DecisionIntent } from '../domain/note.ts';
-import { isPlanAsSeen, type PlanProjection } from '../domain/plan.ts';
-import { tookEffect } from '../domain/project-plans.ts';
+import { isPlanAsSeen, type PlanProjection, tookEffect } from '../domain/plan.ts';
 import { retryDelay, sleep } from '../raisin/delays.ts';
 import { ignoring, isError, messageOf } from '../raisin/errors.ts';
 import { jobFailure, PLAN_HANDLER } from '../raisin/jobs.ts';

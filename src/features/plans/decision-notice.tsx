@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { Decision } from '../../domain/decision.ts';
-import type { PlanProjection } from '../../domain/plan.ts';
+import { type PlanProjection, wasRejected } from '../../domain/plan.ts';
 import { toDate } from '../../domain/time.ts';
 import { useDecide } from '../../hooks/use-decide.ts';
 import { StatusBadge } from '../../ui/badge.tsx';
@@ -17,7 +17,7 @@ function whatHappened(plan: PlanProjection, cause: Extract<Decision, { state: 's
   if (cause === 'gone') return 'The plan is no longer on the server. Its conversation may have been deleted.';
   if (plan.requiresApproval)
     return `Another ${NOUNS[plan.note?.action ?? 'approve']} of this plan was already on its way, from another tab or device.`;
-  const outcome = plan.status !== 'cancelled' ? 'approved' : plan.note?.action === 'reject' ? 'rejected' : 'cancelled';
+  const outcome = plan.status !== 'cancelled' ? 'approved' : wasRejected(plan) ? 'rejected' : 'cancelled';
   return `This plan was ${outcome} elsewhere first.`;
 }
 
