@@ -135,3 +135,20 @@ test('Markdown in any chunking ends as a one-shot render does, before and after 
     expect(storedTexts(mock, id, 'assistant')).toEqual(['Hi', MARKDOWN]);
   }
 });
+
+test('a row that grows above the view keeps the line in place', async ({ app, mock, page }) => {
+  await openSeededChat(app, mock);
+  const hold = new Hold();
+  mock.script('echo', [{ thought: paragraphs('Thinking', 10), text: [paragraphs('Line', 120), hold, 'End'] }]);
+  await app.send('Go');
+  await expect(page.getByText('Line 119')).toBeInViewport();
+  await timeline(app).hover();
+  await page.mouse.wheel(0, -700);
+  await expect(button(app, 'Jump to latest')).toBeVisible();
+  const strayed = await readALine(app);
+  await button(app, 'Reasoning').dispatchEvent('click');
+  await expect(page.getByText('Thinking 9')).toBeAttached();
+  expect(await strayed()).toBeLessThanOrEqual(1);
+  hold.release();
+  await app.expectIdle();
+});

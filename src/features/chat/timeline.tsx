@@ -9,19 +9,11 @@ import { lazy } from '../../ui/lazy.tsx';
 import { ScrollRegion } from '../../ui/scroll-region.tsx';
 import { COLUMN, Row, type RowContext } from './timeline-row.tsx';
 import { useFollowBottom } from './use-follow-bottom.ts';
+import { useRowSplit } from './use-row-split.ts';
 
 const TurnFooter = lazy(async () => (await import('./turn-footer.tsx')).TurnFooter);
 
 const LOAD_OLDER_WITHIN_PX = 800;
-
-/** Whether the latest change added or dropped rows at the top, which the virtualiser must not show as movement. */
-function useChangedAtStart(rows: readonly TimelineRow[]): boolean {
-  const [last, setLast] = useState({ rows, atStart: false });
-  if (last.rows === rows) return last.atStart;
-  const atStart = rows[0]?.key !== last.rows[0]?.key && rows.length > 0 && last.rows.length > 0;
-  setLast({ rows, atStart });
-  return atStart;
-}
 
 export function Timeline(context: RowContext): ReactElement {
   const { store } = context;
@@ -34,7 +26,8 @@ export function Timeline(context: RowContext): ReactElement {
   const hasPainted = useFirstPaint(true);
   const scroller = useRef<HTMLElement>(null);
   const { isFollowing, follow } = useFollowBottom(scroller);
-  const changedAtStart = useChangedAtStart(rows);
+  const { earlier, latest, changedAtStart } = useRowSplit(rows, isFollowing);
+  const show = (row: TimelineRow): ReactElement => <Row key={row.key} row={row} {...context} />;
   const [isLoadingOlder, setLoadingOlder] = useState(false);
 
   const loadOlderIfNear = (): void => {
@@ -61,11 +54,14 @@ export function Timeline(context: RowContext): ReactElement {
         data-testid="timeline"
         className="flex-1 scroll-pb-20 bg-surface contain-strict [overflow-anchor:none]"
       >
-        <Virtualizer data={rows} shift={changedAtStart} itemSize={120} onScroll={loadOlderIfNear}>
-          {(row) => <Row key={row.key} row={row} {...context} />}
+        <Virtualizer data={earlier} shift={changedAtStart} itemSize={120} onScroll={loadOlderIfNear}>
+          {show}
         </Virtualizer>
-        <div tabIndex={-1} className={`${COLUMN} min-h-12 space-y-2 pt-1.5 pb-3 outline-none`}>
-          {hasPainted && <TurnFooter store={store} isBesideQueue={context.isBesideQueue} />}
+        <div className="relative">
+          {latest.map(show)}
+          <div tabIndex={-1} className={`${COLUMN} min-h-12 space-y-2 pt-1.5 pb-3 outline-none`}>
+            {hasPainted && <TurnFooter store={store} isBesideQueue={context.isBesideQueue} />}
+          </div>
         </div>
       </ScrollRegion>
       {isLoadingOlder && (
