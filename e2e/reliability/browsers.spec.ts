@@ -73,7 +73,7 @@ test('seven tabs, each on a running turn among 20, all load and can approve', as
 
 test.describe('over plain http from another host name', () => {
   test.use({
-    mockOptions: { allowedHosts: [HOST] },
+    mockOptions: { allowedHosts: [HOST], config: { users: [DEMO_ACCOUNT] } },
     consoleUrl: ({ mock }, use) => use(`http://${HOST}:${new URL(mock.url).port}/`),
   });
 

@@ -28,10 +28,12 @@ function serve(backend: Backend, options: MockOptions & { host: string; port: nu
 
 export async function startMock(options: MockOptions = {}): Promise<MockServer> {
   const { host = '127.0.0.1', port = 0, config = {}, chunkDelayMs = 20, faults = false } = options;
-  const isLocal = isLoopback(host);
+  // Another name means that a proxy or a tunnel brings visitors in, whatever address is bound.
+  const publicName = [host, ...(options.allowedHosts ?? [])].find((name) => !isLoopback(name));
+  const isLocal = publicName === undefined;
   if (!isLocal && !config.users?.length) {
     throw new Error(
-      `On ${host} there is no demo account and no registration. List \`users\` in a config, or use 127.0.0.1.`,
+      `On ${publicName} there is no demo account and no registration. List \`users\` in a config, or stay on 127.0.0.1.`,
     );
   }
   const pacing = { chunkDelayMs };

@@ -21,7 +21,7 @@ export interface MockOptions {
   seedQueue?: boolean;
   /** Switches `faults` on, and the logs behind `inspect`. */
   faults?: boolean;
-  /** Host names to answer to, beyond loopback's own. */
+  /** Host names to answer to, beyond loopback's own. With one, the server counts as being off loopback. */
   allowedHosts?: string[];
   /** Other origins whose pages may call this server. */
   allowedOrigins?: string[];

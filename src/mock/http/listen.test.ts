@@ -3,7 +3,10 @@ import { get } from 'node:http';
 import { expect, it } from 'vitest';
 import { WebSocket } from 'ws';
 import { parseConfig } from '../../raisin/config.ts';
+import { DEMO_ACCOUNT } from '../auth/accounts.ts';
 import { start, tempFolder } from '../test-support/client.ts';
+
+const users = [{ email: 'operator@example.com', password: 'long enough' }];
 
 async function statusOf(mock, headers) {
   const [response] = await once(get(`${mock.url}/health`, { headers }), 'response');
@@ -11,7 +14,11 @@ async function statusOf(mock, headers) {
 }
 
 it('answers only its own host names and origins', async () => {
-  const mock = await start({ allowedHosts: ['Console.test'], allowedOrigins: ['http://static.test'] });
+  const mock = await start({
+    config: { users },
+    allowedHosts: ['Console.test'],
+    allowedOrigins: ['http://static.test'],
+  });
   expect(await statusOf(mock, { Host: 'localhost:5173', Origin: 'http://localhost:5173' })).toBe(200);
   expect(await statusOf(mock, { Host: 'console.test:1' })).toBe(200);
   expect(await statusOf(mock, { Origin: 'http://static.test' })).toBe(200);
@@ -25,6 +32,13 @@ it('answers only its own host names and origins', async () => {
   }
   const socket = new WebSocket(`${mock.url.replace('http', 'ws')}/sys/default/demo`, { origin: 'http://other.test' });
   await expect(once(socket, 'open')).rejects.toThrow('403');
+});
+
+it('closes the demo account when it answers to a public name, though bound to loopback', async () => {
+  await expect(start({ allowedHosts: ['console.test'] })).rejects.toThrow('On console.test there is no demo account');
+  const mock = await start({ allowedHosts: ['console.test'], config: { users } });
+  const logIn = (account) => fetch(`${mock.url}/auth/demo/login`, { method: 'POST', body: JSON.stringify(account) });
+  expect([(await logIn(DEMO_ACCOUNT)).status, (await logIn(users[0])).status]).toEqual([401, 200]);
 });
 
 it('names a port that is in use', async () => {
