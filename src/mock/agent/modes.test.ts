@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { Hold } from '../index.ts';
 import { startSignedIn, until } from '../test-support/client.ts';
 
@@ -170,6 +170,21 @@ describe('turns that end early', () => {
     hold.release();
     await chat.say('continue');
     expect((await chat.card()).status).toBe('completed');
+  });
+
+  it('a stop also ends the turns that wait behind the running one', async () => {
+    const { mock, client } = await startSignedIn();
+    const chat = client.chat('shift-planner');
+    const hold = mock.holdTool('assign-shift');
+    await chat.say('Plan it');
+    await chat.submit('approve');
+    await hold.reached;
+    await chat.post('continue');
+    await vi.waitFor(async () => expect(JSON.stringify(await chat.messages('chat'))).toContain('"continue"'));
+    const runs = chat.runs().length;
+    await client.invoke('request-conversation-stop', { conversation_path: chat.path });
+    await mock.idle();
+    expect([(await chat.answer()).finish_reason, chat.runs().length]).toEqual(['stopped', runs]);
   });
 
   it('a spent budget answers every later message without asking the model', async () => {

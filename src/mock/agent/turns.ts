@@ -23,7 +23,7 @@ interface Row {
   input: string;
 }
 
-type Input = Required<Prompt> & { userId: string };
+type Input = Required<Prompt> & { userId: string; isStopped?: boolean };
 
 const INTERRUPTED =
   'Error: The backend stopped during this turn. Nothing was repeated. Check any tool call that was running before you retry.';
@@ -47,12 +47,18 @@ export class Turns {
     database.afterCommit(() => this.#start(chat));
   }
 
-  /** Says whether a turn was running. */
+  /** Stops the running turn and those that wait behind it. Says whether one was running. */
   stop(chatPath: string, userId: string): boolean {
     const running = this.#running.get(chatPath);
     const controller = running?.userId === userId ? running.controller : undefined;
-    this.backend.database.afterCommit(() => controller?.abort(new Error('The turn was stopped.')));
-    return controller !== undefined;
+    if (!controller) return false;
+    const { database } = this.backend;
+    for (const { seq, input } of database.all<Row>('SELECT * FROM turns WHERE chat = ? AND started = 0', chatPath)) {
+      const stopped: Input = { ...JSON.parse(input), isStopped: true };
+      database.run('UPDATE turns SET input = ? WHERE seq = ?', JSON.stringify(stopped), seq);
+    }
+    database.afterCommit(() => controller.abort(new Error('The turn was stopped.')));
+    return true;
   }
 
   resume(): void {
@@ -90,21 +96,23 @@ export class Turns {
 
   async #run(chat: Chat, row: Row, signal: AbortSignal): Promise<Ending> {
     const { database, registry } = this.backend;
-    const { text, properties, askedAt }: Input = JSON.parse(row.input);
+    const { text, properties, askedAt, isStopped }: Input = JSON.parse(row.input);
     const runId = randomUUID();
+    const endStopped: Ending = () => endEarly(chat, 'Stopped at your request.', 'stopped');
     try {
       database.transaction(() => {
         database.run('UPDATE turns SET started = 1 WHERE seq = ?', row.seq);
         chat.addMessage('user', text, properties);
         chat.nodes.update(chat.userPath, { active_agent_run_id: runId });
       });
+      if (isStopped) return endStopped;
       chat.log('info', `Turn started in ${chat.mode} mode`);
       return await runTurn(
         { chat, gate: new Gate(chat, askedAt), tools: registry.toolsOf(chat.agent), runId, signal },
         text,
       );
     } catch (error) {
-      if (signal.aborted) return () => endEarly(chat, 'Stopped at your request.', 'stopped');
+      if (signal.aborted) return endStopped;
       chat.log('error', messageOf(error));
       return () => endEarly(chat, `Error: ${messageOf(error)}`, 'error');
     }

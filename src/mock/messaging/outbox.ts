@@ -24,10 +24,16 @@ function send(
   sender: User,
   { id, properties, created_at: createdAt }: StoredNode,
 ): string | undefined {
-  const { sender_id, sender_path = sender.home, recipient_id, conversation_id: conversationId, client_id } = properties;
+  const {
+    sender_id,
+    sender_path = sender.home,
+    recipient_id: recipientId,
+    conversation_id: conversationId,
+    client_id,
+  } = properties;
   if (sender_id !== sender.id || sender_path !== sender.home) return 'sender_mismatch';
   if (!isNodeName(conversationId)) return 'bad_conversation_id';
-  const recipientId = String(recipient_id);
+  if (typeof recipientId !== 'string') return 'unknown_recipient';
   const agent = recipientId.startsWith('agent:') ? backend.registry.agents.get(recipientId.slice(6)) : undefined;
   const to = agent ? agentParty(agent) : backend.accounts.byId(recipientId);
   if (!to) return 'unknown_recipient';

@@ -66,6 +66,11 @@ it.each([
   20_000,
 );
 
+it('an answer that the content filter cut off says so', async () => {
+  const { chat } = await remote(() => ({ text: 'Half an ans', finishReason: 'content_filter' }));
+  expect((await chat.answer()).finish_reason).toBe('content_filter');
+});
+
 it('an endpoint that is down is named', async () => {
   const { chat, endpoint } = await remote(() => ({ text: 'Up' }));
   await endpoint.close();

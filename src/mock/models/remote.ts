@@ -1,11 +1,23 @@
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
-import { APICallError, jsonSchema, type ModelMessage, RetryError, streamText, type ToolSet } from 'ai';
+import {
+  APICallError,
+  type FinishReason,
+  jsonSchema,
+  type ModelMessage,
+  RetryError,
+  streamText,
+  type ToolSet,
+} from 'ai';
 import { messageOf } from '../../raisin/errors.ts';
 import type { AgentConfig, ProviderConfig } from '../config/types.ts';
 import type { ChatMessage, Model, ModelOutput, ModelReply, ModelRequest, ToolCall } from './types.ts';
 
 /** Without a chunk, after which the endpoint counts as hung. */
 const SILENCE_MS = 120_000;
+const EARLY_ENDS: Partial<Record<FinishReason, string>> = {
+  length: 'length',
+  'content-filter': 'content_filter',
+};
 const CUT_OFF = 'was cut off before it finished its answer. Try again.';
 
 function toModelMessage({ role, content, tool_calls = [], tool_call_id = '', name = '' }: ChatMessage): ModelMessage {
@@ -74,7 +86,7 @@ async function ask(
     else if (part.type === 'error') throw part.error;
     else if (part.type === 'finish' && part.rawFinishReason !== undefined) {
       const { inputTokens: input = 0, outputTokens: output = 0 } = part.totalUsage;
-      return { toolCalls, finishReason: part.finishReason === 'length' ? 'length' : 'stop', usage: { input, output } };
+      return { toolCalls, finishReason: EARLY_ENDS[part.finishReason] ?? 'stop', usage: { input, output } };
     }
   }
   throw new Error('The stream ended with no finish reason.');
