@@ -1,4 +1,5 @@
 import { Lexer, type MarkedToken, type Token, type Tokens, type TokensList } from 'marked';
+import { hasTooWideTable } from './table-cells.ts';
 
 export type Links = TokensList['links'];
 
@@ -14,6 +15,7 @@ class ShallowLexer extends Lexer {
   links: Links = {};
 
   override blockTokens(source: string, tokens?: Token[], clipped?: boolean): TokensList {
+    if (this.depth === 0 && hasTooWideTable(source)) throw new RangeError('A table has too many columns.');
     return this.descend(() => super.blockTokens(source, tokens, clipped) as TokensList);
   }
 

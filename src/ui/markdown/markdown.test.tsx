@@ -107,6 +107,18 @@ test('a flood of emphasis markers is shown as written', () => {
   expect(words(flood)).toBe(flood.replace('>', '&gt;'));
 });
 
+test('a table with too many columns inside a quote is shown as written', () => {
+  expect(html(`> ${'a|'.repeat(700)}\n> ${'-|'.repeat(700)}\n> x\n`)).not.toContain('<blockquote');
+});
+
+test('link definitions past the limit define nothing', () => {
+  const { links } = createReader()(
+    lines(600, (index) => `[r${index}]: https://example.com`),
+    false,
+  );
+  expect(Object.keys(links)).toHaveLength(500);
+});
+
 describe('streaming', { timeout: 30_000 }, () => {
   const fragments = [
     ...['\n', '\n', '\n\n', '\r\n', ' ', '  ', '\t', '```', '~~~', '- ', '1. ', '> ', '# ', '---', '|', '\n-|-\n'],

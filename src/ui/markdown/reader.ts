@@ -4,6 +4,8 @@ import { addLine, type Block, EMPTY_OUTLINE } from './outline.ts';
 
 /** A longer line is read in parts. */
 const MAX_LINE = 3000;
+/** Each link definition copies the earlier ones, so past this many the rest define nothing. */
+const MAX_DEFINITIONS = 500;
 const NO_LINKS: Links = {};
 // Half an emoji, or a line of markers whose meaning the next character may change.
 const UNDECIDED_END = /(?:\n[ `~=*_#>|:+-]{1,3}|[\ud800-\udbff\r]|\u200d)$/;
@@ -20,19 +22,21 @@ export function createReader(): Reader {
   let read = '';
   let outline = EMPTY_OUTLINE;
   let links = NO_LINKS;
+  let definitions = 0;
 
   function withDefinition(line: string): Links {
-    const definition = outline.fence ? undefined : definitionIn(line);
+    const definition = outline.fence || definitions >= MAX_DEFINITIONS ? undefined : definitionIn(line);
     return definition ? { [definition.tag]: definition, ...links } : links;
   }
 
   return (text, streaming) => {
     // Compared as whole strings, which is several times faster than startsWith.
-    if (text.slice(0, read.length) !== read) [read, outline, links] = ['', EMPTY_OUTLINE, NO_LINKS];
+    if (text.slice(0, read.length) !== read) [read, outline, links, definitions] = ['', EMPTY_OUTLINE, NO_LINKS, 0];
     let position = read.length;
     for (let end = endOfLine(text, position); end > 0; end = endOfLine(text, position)) {
       const line = text.slice(position, end).replace('\r\n', '\n');
-      links = withDefinition(line);
+      const next = withDefinition(line);
+      if (next !== links) [links, definitions] = [next, definitions + 1];
       outline = addLine(outline, line);
       position = end;
       read = text.slice(0, end);

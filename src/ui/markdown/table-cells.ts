@@ -13,6 +13,12 @@ export function cellsOf(row: string, columns = Number.POSITIVE_INFINITY): string
 /** Every row is padded to the header's width, so a wider table would multiply a short text into a huge page. */
 const MAX_COLUMNS = 64;
 
+/** Finds one inside a quote or a list too, where the lexer would pad its rows before we saw it. */
+export function hasTooWideTable(source: string): boolean {
+  const delimiterRows = source.match(/^[-:|> \t]{128,}$/gm) ?? [];
+  return delimiterRows.some((row) => cellsOf(row.replace(/^[> \t]+/, '')).length > MAX_COLUMNS);
+}
+
 export function isTableHead(header: string, delimiter: string): boolean {
   if (!/^ {0,3}[|:-]/.test(delimiter) || !/[|:]/.test(delimiter)) return false;
   const cells = cellsOf(delimiter);
