@@ -43,8 +43,8 @@ export interface UnsentMessage {
   clientId: string;
   conversationPath: string;
   content: string;
-  /** `accepted` is in our outbox on the server, and waits for delivery. */
-  state: 'sending' | 'accepted' | 'failed';
+  /** `waiting` stays in the browser until the running turn ends. `accepted` is on the server, and not yet delivered. */
+  state: 'waiting' | 'sending' | 'accepted' | 'failed';
   problem?: string;
   /** The latest thing on screen when it was sent. Its answer can begin before it is delivered, and belongs below it. */
   after: Instant;

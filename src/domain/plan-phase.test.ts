@@ -44,6 +44,18 @@ describe('a step pause', () => {
     expect(phaseOf([card(1, 'in_progress'), said(1.2), answer(1.5)], { mode: 'step_by_step' }).name).toBe('running');
   });
 
+  test('is not read into the answer to a message that was still running at the approval', () => {
+    const rows = [card(1, 'in_progress'), said(1.2), answer(3)];
+    expect(phaseOf(rows, { mode: 'step_by_step' }).name).toBe('running');
+    expect(phaseOf([...rows, answer(4)], { mode: 'step_by_step' }).name).toBe('paused');
+  });
+
+  test('is shown after a step that followed a cancelled task', () => {
+    const three = card(1, 'in_progress', { tasks: ['pending', 'pending', 'pending'] });
+    const rows = [three, update(3, 't1', 'cancelled'), said(6, 'Go on'), update(7, 't2', 'completed')];
+    expect(phaseOf(rows, pause(8))).toMatchObject({ name: 'paused', next: { title: 'Task 3' } });
+  });
+
   test('gives way to the failure when the turn failed', () => {
     const work = workOf([...stepDone, answer(5, 'Error: 429', 'error')], { mode: 'step_by_step' });
     expect(queueItemsOf(work)).toMatchObject([{ kind: 'failed', title: 'Restock' }]);

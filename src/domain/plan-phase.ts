@@ -1,5 +1,6 @@
 import { type ChatMessage, isAnswer, isFailureReason, isStepPauseReason, isUserText } from './message.ts';
 import { isOpenStatus, isOpenTask, type PlanPhase, type PlanProjection } from './plan.ts';
+import { isStepMessage } from './step-message.ts';
 import { isRunning, type TurnState } from './turn.ts';
 
 /** A pause is announced before the step's updates are delivered, and until then the next task is not known. */
@@ -14,15 +15,15 @@ function isStepDelivered(plan: PlanProjection, messages: readonly ChatMessage[])
   return isCompletion || cardShowsProgress;
 }
 
-/** A message written while a step ran is queued by the server, and starts the next step as soon as that one pauses. */
+/** Another client's message, written while a step ran, is queued by the server, and starts the next step at once. */
 function hasQueuedMessage(plan: PlanProjection, messages: readonly ChatMessage[]): boolean {
   const isEnd = (message: ChatMessage): boolean =>
-    isAnswer(message) || (message.kind === 'task-update' && message.update.task?.status === 'completed');
+    isAnswer(message) || (message.kind === 'task-update' && !!message.update.task && !isOpenTask(message.update.task));
   const sinceApproval = messages.filter(({ writtenAt }) => writtenAt > (plan.note?.storedAt ?? plan.proposedAt));
   const steps = sinceApproval.filter((message) => isUserText(message) || isEnd(message));
   const [before, message, end] = [steps.at(-3), steps.at(-2), steps.at(-1)];
   const wasMidStep = before ? !isEnd(before) : plan.note !== undefined;
-  return wasMidStep && !!message && isUserText(message) && end?.kind === 'task-update';
+  return wasMidStep && !!message && isUserText(message) && !isStepMessage(message) && end?.kind === 'task-update';
 }
 
 /** Where an approved plan stands. It is paused only on evidence that the turn has ended, never on silence. */

@@ -100,7 +100,8 @@ export function furthestStatus(known: PlanStatus, reported: PlanStatus | undefin
 }
 
 export const isOpenStatus = (status: PlanStatus): boolean => status === 'pending_approval' || status === 'in_progress';
-export const isOpenTask = (task: PlanTask): boolean => task.status === 'pending' || task.status === 'in_progress';
+export const isOpenTask = (task: Pick<PlanTask, 'status'>): boolean =>
+  task.status === 'pending' || task.status === 'in_progress';
 export const taskKey = (task: Pick<PlanTask, 'taskId' | 'title'>): string => task.taskId ?? task.title;
 
 /** Whether the stored plan shows that this decision took effect. */

@@ -1,5 +1,5 @@
 import type { ChatMessage } from './message.ts';
-import { isOpenStatus, planAtStake } from './plan.ts';
+import { isOpenStatus, type PlanProjection, planAtStake } from './plan.ts';
 import { isStepMessage } from './step-message.ts';
 import type { ConversationWork } from './work.ts';
 
@@ -10,6 +10,8 @@ export function stakeOf({ plans }: ConversationWork): string {
   const plan = planAtStake(plans);
   return plan ? `${plan.key} ${plan.phase?.name ?? plan.status}` : '';
 }
+
+export const stakeWhileRunning = (plan: PlanProjection): string => `${plan.key} running`;
 
 /** All that Continue, Run and Retry depend on. */
 export function situationOf({ plans, failure }: ConversationWork, messages: readonly ChatMessage[]): string {

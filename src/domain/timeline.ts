@@ -118,7 +118,7 @@ export function buildTimeline(
     .map((message): TimelineRow => {
       return {
         key: message.clientId,
-        at: message.state === 'failed' ? Infinity : message.after,
+        at: message.state === 'failed' || message.state === 'waiting' ? Infinity : message.after,
         kind: 'unsent',
         message,
       };

@@ -1,6 +1,5 @@
 import { type ChatMessage, isAnswer, isCard, isUnreadablePlan, isUserText } from './message.ts';
-import type { PlanProjection } from './plan.ts';
-import { tookEffect } from './plan.ts';
+import { type PlanProjection, tookEffect } from './plan.ts';
 import type { Instant } from './time.ts';
 
 /** One sign, from the stream or the agent's side, that a turn was running or had ended at some time. */
@@ -25,9 +24,18 @@ export function withSignal(turn: TurnState, { at, endReason }: TurnSignal): Turn
   return at > turn.endedAt ? { ...turn, endedAt: at, endReason } : turn;
 }
 
-function planSignals(plan: PlanProjection, card: ChatMessage): TurnSignal[] {
+/** A decision made while the agent answered a message starts its turn after that answer. */
+function turnStartOf(decidedAt: Instant, plan: PlanProjection, messages: readonly ChatMessage[]): Instant {
+  const askedAt = messages.findLast(isUserText)?.writtenAt ?? 0;
+  if (askedAt < plan.proposedAt || askedAt > decidedAt) return decidedAt;
+  const answer = messages.find((message) => isAnswer(message) && message.writtenAt > askedAt);
+  return answer && answer.finishReason !== 'stopped' ? Math.max(decidedAt, answer.writtenAt + 1) : decidedAt;
+}
+
+function planSignals(plan: PlanProjection, card: ChatMessage, messages: readonly ChatMessage[]): TurnSignal[] {
   const proposal: TurnSignal = { at: plan.proposedAt, endReason: 'awaiting_plan_approval' };
-  const decidedAt = plan.note && tookEffect(plan.note, plan) ? plan.note.storedAt : undefined;
+  const decidedAt =
+    plan.note && tookEffect(plan.note, plan) ? turnStartOf(plan.note.storedAt, plan, messages) : undefined;
   if (plan.status === 'cancelled') return decidedAt ? [proposal, { at: decidedAt }] : [proposal];
   if (plan.status === 'pending_approval' || plan.mode === 'manual') return [proposal];
   // Without a note, the card's last edit is the approval, as long as no task has moved since.
@@ -47,7 +55,7 @@ export function projectTurn(
     if (isUserText(message) || message.kind === 'task-update') return [{ at: message.writtenAt }];
     if (isUnreadablePlan(message)) return [{ at: message.writtenAt, endReason: 'error' }];
     const plan = isCard(message) ? plansByCard.get(message.id) : undefined;
-    return plan ? planSignals(plan, message) : [];
+    return plan ? planSignals(plan, message, messages) : [];
   });
   return signals.reduce(withSignal, signalled);
 }

@@ -83,13 +83,15 @@ export function hasOpenWork({ plans, failure }: ConversationWork): boolean {
 /** Drops the messages that the projection never looks at, so the index does not grow with small talk. */
 export function messagesThatMatter(messages: readonly ChatMessage[]): readonly ChatMessage[] {
   const seenSinceCard = new Set<string>();
+  const lastAsked = messages.findLastIndex(isUserText);
+  const firstAnswer = messages.find((message, index) => index > lastAsked && isAnswer(message));
   const matters = (message: ChatMessage): boolean => {
     if (isCard(message)) seenSinceCard.clear();
     if (isCard(message) || isUnreadablePlan(message) || message.kind === 'task-update') return true;
     if (!isAnswer(message) && !isUserText(message)) return false;
     const isLatestOfRole = !seenSinceCard.has(message.role);
     seenSinceCard.add(message.role);
-    return isLatestOfRole || isStepMessage(message);
+    return isLatestOfRole || message === firstAnswer || isStepMessage(message);
   };
   return messages.toReversed().filter(matters).reverse();
 }

@@ -12,6 +12,11 @@ import { errorText, isRefusal, splitArguments } from './parse-tool.ts';
 import type { Sql } from './sql.ts';
 import type { StatementName } from './statements.ts';
 
+export interface ActivityRead extends AgentActivity {
+  /** Of every row read, results included. */
+  storedTimes: Instant[];
+}
+
 function toToolCall(call: StoredNode, outcome: StoredNode | undefined): ToolCallInfo {
   const { tool_call_id, function_name, arguments: raw, status } = call.properties;
   const error = errorText(outcome?.properties.error);
@@ -50,12 +55,13 @@ export class AgentSide {
   }
 
   /** A result is listed with its call, so start no later than the oldest call that is still running. */
-  async activity(agentConversation: string, after: Instant, before?: Instant): Promise<AgentActivity> {
+  async activity(agentConversation: string, after: Instant, before?: Instant): Promise<ActivityRead> {
     const until = before === undefined ? END_OF_TIME : toTimestamp(before);
     const nodes = await this.#read('activity', [agentConversation, toTimestamp(after), until]);
     const results = nodes.filter((node) => node.nodeType?.endsWith('Result'));
     const resultsByCall = new Map(results.map((node) => [parentPath(node.path), node]));
     return {
+      storedTimes: nodes.map(({ createdAt }) => createdAt),
       toolCalls: nodes
         .filter((node) => node.nodeType === 'raisin:AIToolCall')
         .map((node) => toToolCall(node, resultsByCall.get(node.path))),

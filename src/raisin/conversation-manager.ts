@@ -143,7 +143,7 @@ export class ConversationManager {
         await this.createUserMessage(conversationPath, content);
       },
       serverNow,
-      inactivityTimeoutMs: options.inactivityTimeoutMs ?? 120_000,
+      inactivityTimeoutMs: options.inactivityTimeoutMs ?? timings.quiet,
       signal: options.signal,
     });
   }

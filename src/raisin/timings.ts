@@ -16,6 +16,8 @@ export const DEFAULT_TIMINGS = {
   overlap: 2000,
   /** After this long, a decision is "not confirmed" and a message "not delivered". */
   confirmation: 15_000,
+  /** A turn that shows no life for this long may have died. */
+  quiet: 120_000,
   /** How long a tab waits for the tab that is refreshing the token. */
   otherTabRefresh: 22_000,
   /** The stream stays open this long after a turn, for the events that trail it. */

@@ -75,6 +75,11 @@ function onWake(listener: () => void): () => void {
   return () => removal.abort();
 }
 
+function onLeave(listener: () => void): () => void {
+  window.addEventListener('pagehide', listener);
+  return () => window.removeEventListener('pagehide', listener);
+}
+
 export function browserEnvironment(firstPaint: Promise<void>): Environment {
   return {
     fetch: (url, init = {}) => (String(url).endsWith('/events') ? fetchInWorker(String(url), init) : fetch(url, init)),
@@ -82,6 +87,7 @@ export function browserEnvironment(firstPaint: Promise<void>): Environment {
     data: new LocalData(() => localStorage),
     tabs: browserTabs(),
     onWake,
+    onLeave,
     firstPaint,
     now: () => Date.now(),
     newId: randomUuid,

@@ -12,9 +12,10 @@ import { coalesce } from './coalesce.ts';
 import { type ConversationStoreSnapshot, createSnapshotBuilder } from './conversation-snapshot.ts';
 import type { Database } from './database.ts';
 import { History } from './history.ts';
+import { newLetter } from './letter.ts';
 import { outboxOf } from './outbox.ts';
 import { TurnFollower } from './turn-follower.ts';
-import { newLetter, startTask } from './work-actions.ts';
+import { startTask } from './work-actions.ts';
 
 export interface ConversationStoreOptions {
   database: Database;
@@ -65,7 +66,7 @@ export class ConversationStore {
       database: db,
       conversationPath,
       createOptions,
-      streamingTimeoutMs = 120_000,
+      streamingTimeoutMs = db.timings.quiet,
       watchdogIntervalMs = 30_000,
     } = options;
     const path = conversationPath ?? (createOptions && pathForNewChat(db, createOptions));
@@ -89,6 +90,7 @@ export class ConversationStore {
     };
     this.#turn = new TurnFollower(db, path, { streamingTimeoutMs, watchdogIntervalMs, editLive });
     if (options.onEvent) this.onEvent(options.onEvent);
+    let wasMissing = false;
     this.#cleanUps = [
       db.sync.attach(path, {
         receive: (messages) => {
@@ -100,6 +102,7 @@ export class ConversationStore {
           if (agentNameOf(this.#recipient()))
             await this.#turn.expectTurn(this.#node.getCurrentResult().data?.streamChannel);
         },
+        isQuiet: () => this.#turn.isQuiet,
         onDeleted: () => {
           this.#history.clear();
           changed();
@@ -108,7 +111,12 @@ export class ConversationStore {
       db.plans.state.subscribe(changed),
       db.decisionStates.subscribe(changed),
       outboxOf(db).unsent.state.subscribe(changed),
-      this.#node.subscribe(changed),
+      this.#node.subscribe(({ data }) => {
+        // Until now its agent was unknown, and so the agent's side could not be read.
+        if (data && wasMissing) void db.sync.refreshQuietly(path);
+        wasMissing = conversationPath !== undefined && data === null;
+        changed();
+      }),
       () => this.#turn.destroy(),
     ];
     if (!conversationPath) db.plans.progress(path).messagesAfter ??= 0;

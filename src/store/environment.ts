@@ -23,6 +23,8 @@ export interface Environment {
   tabs: Tabs;
   /** Calls back when the tab may have missed something: it is shown again, or back online. */
   onWake: (listener: () => void) => () => void;
+  /** Calls back when the page is about to go. */
+  onLeave: (listener: () => void) => () => void;
   /** What the first screen can do without waits for this. */
   firstPaint: Promise<void>;
   now: () => number;

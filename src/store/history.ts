@@ -2,21 +2,15 @@ import type { LiveTurn } from '../domain/live-turn.ts';
 import type { ChatMessage } from '../domain/message.ts';
 import { agentConversationPath } from '../domain/paths.ts';
 import { type Instant, SECOND } from '../domain/time.ts';
-import {
-  type AgentActivity,
-  EMPTY_TRANSCRIPT,
-  type Transcript,
-  trimTranscript,
-  withActivity,
-  withMessages,
-} from '../domain/transcript.ts';
+import { EMPTY_TRANSCRIPT, type Transcript, trimTranscript, withActivity, withMessages } from '../domain/transcript.ts';
 import { isRunning } from '../domain/turn.ts';
+import type { ActivityRead } from '../raisin/agent-side.ts';
 import { PAGE_SIZE } from '../raisin/conversation-manager.ts';
 import { beginRead } from './advance-cursor.ts';
 import type { Database } from './database.ts';
 
 const LONGEST_TOOL_CALL: Instant = 600 * SECOND;
-const NO_ACTIVITY: AgentActivity = { toolCalls: [], remarks: [] };
+const NO_ACTIVITY: ActivityRead = { toolCalls: [], remarks: [], storedTimes: [] };
 
 /** The loaded stretch of a conversation: always the newest messages, with no gap, and the agent's activity among them. */
 export class History {
@@ -81,13 +75,12 @@ export class History {
     const advance = beginRead(this.#db);
     const after = this.#activityAfter;
     const activity = await this.#readActivity(after);
-    const { toolCalls, remarks } = activity;
+    const { toolCalls, storedTimes } = activity;
     const { turn } = this.#db.plans.work(this.#path);
     const mayStillFinish = (startedAt: Instant): boolean =>
       isRunning(turn) || this.#db.serverNow() - startedAt < LONGEST_TOOL_CALL;
     const awaited = toolCalls.filter((call) => call.status === 'running' && mayStillFinish(call.startedAt));
-    const seen = [...toolCalls.map((call) => call.startedAt), ...remarks.map(({ at }) => at)];
-    this.#activityAfter = Math.min(advance(after, seen), ...awaited.map((call) => call.startedAt - 1));
+    this.#activityAfter = Math.min(advance(after, storedTimes), ...awaited.map((call) => call.startedAt - 1));
     this.transcript = withActivity(this.transcript, activity);
   }
 
@@ -114,7 +107,7 @@ export class History {
     this.olderCursor = olderCursor;
   }
 
-  async #readActivity(after: Instant, before?: Instant): Promise<AgentActivity> {
+  async #readActivity(after: Instant, before?: Instant): Promise<ActivityRead> {
     const agentName = await this.#agentName();
     if (!agentName) return NO_ACTIVITY;
     return this.#db.conversations.agentSide.activity(agentConversationPath(agentName, this.#path), after, before);

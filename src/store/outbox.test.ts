@@ -60,7 +60,7 @@ test('of two tabs that type in the same pause, the loser keeps its text, though 
   await first.store.sendMessage('Only region 1');
   await second.store.sendMessage('Skip server 1');
   expect(second.store.getSnapshot().unsent).toMatchObject([
-    { content: 'Skip server 1', state: 'failed', problem: 'The plan had already moved on, so this was not sent.' },
+    { content: 'Skip server 1', state: 'failed', problem: expect.stringMatching(/moved on, so this was not sent/) },
   ]);
 });
 

@@ -4,9 +4,10 @@ import { messageOf } from '../raisin/errors.ts';
 import { createConversation, postMessage } from '../raisin/outgoing.ts';
 import type { Database } from './database.ts';
 import { DeliveryTracker } from './delivery-tracker.ts';
-import { isStillDue, type Letter } from './letter.ts';
+import { asNextStep, isStillDue, type Letter, nextInstant } from './letter.ts';
 import { perDatabase } from './per-database.ts';
 import { rereadManualPlans } from './plan-details.ts';
+import { awaitTurnEnd, interruptionBefore, isBehindOwnMessage, mustWait } from './turn-wait.ts';
 import { UnsentLetters } from './unsent-letters.ts';
 
 /** Posts letters in order, each only while it would still do what the operator meant. A retry reuses the id. */
@@ -20,7 +21,7 @@ class Outbox {
     this.#db = db;
     this.unsent = new UnsentLetters(db);
     this.#tracker = new DeliveryTracker(db, this.unsent);
-    for (const letter of this.unsent.all()) void this.#resume(letter);
+    for (const letter of this.unsent.all()) void this.#attempt(letter, () => this.#resume(letter));
   }
 
   /** Resolves when the server has it or it has failed; `unsent` says which. */
@@ -30,11 +31,11 @@ class Outbox {
     if (earlier && earlier.state !== 'failed') return;
     // Whatever starts the same step has the same id, and must not write over text that is still unsent.
     if (earlier && earlier.content !== letter.content) this.unsent.giveWay(earlier, earlier.problem);
-    this.unsent.put(letter, 'sending');
+    this.unsent.add(letter);
     // Requests can overtake each other, and the agent must read the messages in the order they were written.
-    const posting = Promise.resolve(this.#lastPosts.get(conversationPath))
-      .then(() => this.#post(letter))
-      .catch((error: unknown) => this.unsent.doubt(letter, messageOf(error)));
+    const posting = Promise.resolve(this.#lastPosts.get(conversationPath)).then(() =>
+      this.#attempt(letter, () => this.#post(letter, earlier !== undefined)),
+    );
     this.#lastPosts.set(conversationPath, posting);
     await posting;
     if (this.#lastPosts.get(conversationPath) === posting) this.#lastPosts.delete(conversationPath);
@@ -45,30 +46,73 @@ class Outbox {
     if (letter) await this.send(letter);
   }
 
-  async #post(letter: Letter): Promise<void> {
-    const { clientId, conversationPath, recipientId, create } = letter;
-    const { sync, list, plans, timings } = this.#db;
-    if (create) list.apply(conversationPath, await createConversation(this.#db, conversationPath, create));
-    const mayMovePlan = !create && agentNameOf(recipientId) !== undefined;
-    if (mayMovePlan) await this.#awaitPlans();
-    const listening = Promise.all(sync.viewersOf(conversationPath).map((viewer) => viewer.whenListening()));
-    await Promise.all([waitAtMost(timings.streamWait, listening), mayMovePlan && sync.refresh(conversationPath)]);
-    if (letter.situation !== undefined) await rereadManualPlans(this.#db, conversationPath);
-    if (!this.unsent.find(clientId)) return;
-    const isDue = !mayMovePlan || isStillDue(letter, plans);
-    if (isDue && (await postMessage(this.#db, letter))) void this.#tracker.follow(letter);
-    // An earlier try of this very message may be what took the id, or moved the plan.
-    else if (!(await this.#tracker.adopt(letter))) this.unsent.giveWay(letter);
+  async #post(letter: Letter, isRetry: boolean): Promise<void> {
+    const { conversationPath, recipientId, create } = letter;
+    const { list, plans } = this.#db;
+    if (isRetry && (await this.#tracker.adopt(letter))) return;
+    const isFirst = create && plans.messages(conversationPath).length === 0 && !isBehindOwnMessage(this.unsent, letter);
+    if (isFirst) list.apply(conversationPath, await createConversation(this.#db, conversationPath, create));
+    if (isFirst || agentNameOf(recipientId) === undefined) {
+      await this.#awaitStream(conversationPath);
+      return this.#insert(letter);
+    }
+    await this.#catchUp(letter);
+    while (this.unsent.find(letter.clientId) && !this.#db.closed.aborted && mustWait(this.#db, this.unsent, letter)) {
+      this.unsent.markWaiting(conversationPath);
+      await awaitTurnEnd(this.#db, this.unsent, letter);
+      await this.#catchUp(letter);
+    }
+    await this.#postIfDue(letter);
+  }
+
+  async #postIfDue(letter: Letter): Promise<void> {
+    const { plans, closed } = this.#db;
+    if (!this.unsent.find(letter.clientId) || closed.aborted) return;
+    const isFree = letter.situation === undefined;
+    if (isFree && !this.unsent.isKept(letter.clientId)) return this.unsent.discard(letter.clientId);
+    const interruption = isFree && interruptionBefore(this.#db, letter);
+    const step = asNextStep(this.#db, letter);
+    if (interruption) this.unsent.takeBack(letter, interruption);
+    else if (step && !this.unsent.find(step.clientId)) {
+      this.unsent.put(step, 'sending');
+      this.unsent.discard(letter.clientId);
+      await this.#attempt(step, () => this.#insert(step));
+    } else if (isStillDue(letter, plans)) {
+      await this.#insert({ ...letter, after: nextInstant(plans, letter.conversationPath) });
+    } else await this.#yield(letter);
+  }
+
+  async #insert(letter: Letter): Promise<void> {
+    if (!this.unsent.find(letter.clientId)) return;
+    this.unsent.update(letter, 'sending');
+    if (await postMessage(this.#db, letter)) void this.#tracker.follow(letter);
+    else await this.#yield(letter);
+  }
+
+  /** This very message, sent by another tab or in an earlier try, may be what took the id or moved the plan. */
+  async #yield(letter: Letter): Promise<void> {
+    if (!(await this.#tracker.adopt(letter))) this.unsent.giveWay(letter);
   }
 
   /** What an earlier page left may or may not have reached the server. */
   async #resume(letter: Letter): Promise<void> {
-    try {
-      if (!(await this.#tracker.adopt(letter)))
-        this.unsent.doubt(letter, 'It had not reached the server when the page closed.');
-    } catch (error) {
-      this.unsent.doubt(letter, messageOf(error));
-    }
+    if (!(await this.#tracker.adopt(letter)))
+      this.unsent.doubt(letter, 'It had not reached the server when this page opened.');
+  }
+
+  #attempt(letter: Letter, work: () => Promise<void>): Promise<void> {
+    return work().catch((error: unknown) => this.unsent.doubt(letter, messageOf(error)));
+  }
+
+  async #catchUp({ conversationPath, situation }: Letter): Promise<void> {
+    await this.#awaitPlans();
+    await Promise.all([this.#awaitStream(conversationPath), this.#db.sync.refresh(conversationPath)]);
+    if (situation !== undefined) await rereadManualPlans(this.#db, conversationPath);
+  }
+
+  #awaitStream(conversationPath: string): Promise<void> {
+    const listening = this.#db.sync.viewersOf(conversationPath).map((viewer) => viewer.whenListening());
+    return waitAtMost(this.#db.timings.streamWait, Promise.all(listening));
   }
 
   /** Until the open plans are known, nobody can tell what a message would set off. */

@@ -26,6 +26,10 @@ class StreamSlots {
       'abort',
       environment.tabs.listen((message) => this.#hear(message)),
     );
+    const releaseAll = (): void => {
+      for (const id of this.#claims.keys()) environment.tabs.post({ type: 'stream-released', id });
+    };
+    closed.addEventListener('abort', environment.onLeave(releaseAll));
   }
 
   /** A new claim is granted at once. Call the returned function to give it up. */

@@ -30,6 +30,8 @@ export interface Viewer {
   refresh(): Promise<void>;
   /** Resolves when it would catch a turn's first events. */
   whenListening(): Promise<void>;
+  /** Whether its running turn has stopped showing life. */
+  isQuiet(): boolean;
   onDeleted(): void;
 }
 
@@ -144,17 +146,20 @@ export class Sync {
   }
 
   async #catchUp(): Promise<void> {
-    const { queries, plans, list, timings, closed } = this.#db;
+    const { queries, plans, list, sql, timings, closed } = this.#db;
     clearTimeout(this.#timer);
     if (closed.aborted) return;
     const wasSocketLive = this.#isSocketLive;
     try {
       if (this.state.getState().hasLoaded) list.invalidate();
+      const token = await sql.credentials.token();
       await Promise.all([
         queries.fetchQuery(agentsQuery(this.#db)).then((agents) => plans.setAgents(agents)),
         this.#reader.readEverythingOpen(),
         ...[...this.#viewers.keys()].map((viewer) => viewer.refresh()),
       ]);
+      // Reads made with a token that had expired came back empty.
+      if (token !== (await sql.credentials.token())) return await this.#catchUp();
       this.#failures = 0;
       const isLive = wasSocketLive && this.#isSocketLive;
       const connection = isLive ? 'live' : wasSocketLive === undefined ? 'connecting' : 'polling';

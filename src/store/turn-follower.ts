@@ -54,11 +54,16 @@ export class TurnFollower {
     return this.#isStopped ? 'stopped' : this.#watchdog.isQuiet ? 'quiet' : undefined;
   }
 
+  get isQuiet(): boolean {
+    return this.#watchdog.isQuiet;
+  }
+
   /** For a message that is about to go out. Resolves once its first events would be caught. */
   expectTurn(channel: string | undefined): Promise<void> {
     this.#isStopped = false;
     this.error = undefined;
-    this.#watchdog.noteLife();
+    // A running turn's silence decides whether the message waits for it.
+    if (!isRunning(this.#turn())) this.#watchdog.noteLife();
     this.#stream.want(true, channel);
     return this.#stream.whenListening();
   }

@@ -1,10 +1,10 @@
 import { createStore, type StoreApi } from 'zustand/vanilla';
 import type { UnsentMessage } from '../domain/message.ts';
 import type { Database } from './database.ts';
-import { type Letter, letterSchema } from './letter.ts';
+import { type Letter, letterSchema, nextInstant } from './letter.ts';
 import type { LocalData } from './local-data.ts';
 
-const OVERTAKEN = 'The plan had already moved on, so this was not sent.';
+const OVERTAKEN = 'A plan had appeared or had already moved on, so this was not sent.';
 
 export type UnsentLetter = Letter & UnsentMessage;
 
@@ -26,6 +26,21 @@ export class UnsentLetters {
 
   find(clientId: string): UnsentLetter | undefined {
     return this.all().find((entry) => entry.clientId === clientId);
+  }
+
+  /** False once another tab has sent or discarded it. */
+  isKept(clientId: string): boolean {
+    return this.#data.keys().includes(clientId);
+  }
+
+  add(letter: Letter): void {
+    const isBehind = this.#of(letter.conversationPath).some(({ state }) => state === 'waiting');
+    this.put(letter, isBehind ? 'waiting' : 'sending');
+  }
+
+  /** Letters go out in order, so when one waits, all that follow it do. */
+  markWaiting(conversationPath: string): void {
+    for (const entry of this.#of(conversationPath)) if (entry.state === 'sending') this.update(entry, 'waiting');
   }
 
   put(letter: Letter, state: UnsentMessage['state'], problem?: string): void {
@@ -55,7 +70,8 @@ export class UnsentLetters {
   holdBack(letter: Letter, problem = OVERTAKEN): void {
     // Typed text outlives the step it was written for, and can be sent once it would move no plan.
     const situation = letter.isStock ? letter.situation : undefined;
-    this.put({ ...letter, situation, clientId: this.#db.newId() }, 'failed', problem);
+    const after = nextInstant(this.#db.plans, letter.conversationPath);
+    this.put({ ...letter, situation, after, clientId: this.#db.newId() }, 'failed', problem);
   }
 
   /** Its id is used up and its message will not arrive. */
@@ -67,6 +83,10 @@ export class UnsentLetters {
   giveWay(letter: Letter, problem?: string): void {
     if (letter.isStock) this.#release(letter);
     else this.takeBack(letter, problem);
+  }
+
+  #of(conversationPath: string): UnsentLetter[] {
+    return this.all().filter((entry) => entry.conversationPath === conversationPath);
   }
 
   #release({ clientId, conversationPath }: Letter): boolean {

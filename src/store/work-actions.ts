@@ -1,42 +1,36 @@
+import { isUserText } from '../domain/message.ts';
 import { latestDismissal } from '../domain/note.ts';
+import { agentConversationPath } from '../domain/paths.ts';
 import type { PlanProjection, PlanTask } from '../domain/plan.ts';
 import { retryText } from '../domain/retry-text.ts';
-import { situationOf, stakeOf } from '../domain/situation.ts';
-import { CONTINUE_TEXT, retryMessageId, runTaskText, stepMessageId } from '../domain/step-message.ts';
+import { CONTINUE_TEXT, retryMessageId, runTaskText } from '../domain/step-message.ts';
+import type { Instant } from '../domain/time.ts';
 import type { FailedTurn } from '../domain/work.ts';
 import { namingGrant, OUTBOX_GRANT } from '../raisin/errors.ts';
 import type { Database } from './database.ts';
-import type { Letter } from './letter.ts';
+import { stepLetter, workLetter } from './letter.ts';
 import { outboxOf } from './outbox.ts';
-
-export function newLetter(db: Database, conversationPath: string, recipientId: string, content: string): Letter {
-  const work = db.plans.work(conversationPath);
-  const latestAt = db.plans.messages(conversationPath).at(-1)?.writtenAt ?? 0;
-  const after = Math.max(work.turn.activeAt, work.turn.endedAt, latestAt) + 1;
-  return { clientId: db.newId(), conversationPath, recipientId, content, after, stake: stakeOf(work) };
-}
-
-/** A message that starts one particular piece of work, and must not go out once anything has moved. */
-function workLetter(
-  db: Database,
-  { conversationPath, agentName }: PlanProjection | FailedTurn,
-  content: string,
-): Letter {
-  const situation = situationOf(db.plans.work(conversationPath), db.plans.messages(conversationPath));
-  return { ...newLetter(db, conversationPath, `agent:${agentName}`, content), situation };
-}
 
 /** Starts one task: Continue in a pause, a typed message in a pause, or Run on a manual plan. */
 export async function startTask(db: Database, seen: PlanProjection, task: PlanTask, typedText?: string): Promise<void> {
-  const clientId = stepMessageId(seen, task, db.plans.messages(seen.conversationPath));
   const content = typedText ?? (seen.phase?.name === 'paused' ? CONTINUE_TEXT : runTaskText(seen, task));
-  const letter = workLetter(db, seen, content);
+  const letter = stepLetter(db, seen, task, content);
   const current = db.plans.plan(seen.conversationPath, seen.key);
   const isAsSeen =
     current?.phase?.name === seen.phase?.name && current?.tasks[seen.tasks.indexOf(task)]?.status === task.status;
-  const isOnItsWay = (outboxOf(db).unsent.find(clientId)?.state ?? 'failed') !== 'failed';
-  if (isAsSeen && !isOnItsWay) await outboxOf(db).send({ ...letter, clientId, isStock: typedText === undefined });
+  const isOnItsWay = (outboxOf(db).unsent.find(letter.clientId)?.state ?? 'failed') !== 'failed';
+  if (isAsSeen && !isOnItsWay) await outboxOf(db).send({ ...letter, isStock: typedText === undefined });
   else if (typedText !== undefined) outboxOf(db).unsent.holdBack(letter);
+}
+
+async function lastToolCallAt(
+  db: Database,
+  { agentName, conversationPath }: FailedTurn,
+  since: Instant,
+): Promise<Instant | undefined> {
+  if (!agentName) return undefined;
+  const activity = await db.conversations.agentSide.activity(agentConversationPath(agentName, conversationPath), since);
+  return activity.toolCalls.findLast((call) => !call.wasRefused)?.startedAt;
 }
 
 /** Asks again for what the failed turn was doing. */
@@ -45,9 +39,10 @@ export async function retryTurn(db: Database, failure: FailedTurn): Promise<void
   if (work.failure?.key !== failure.key) return;
   const letter = workLetter(db, failure, '');
   const { messages } = await db.conversations.getMessagePage(failure.conversationPath);
+  const lastToolAt = await lastToolCallAt(db, failure, messages.findLast(isUserText)?.writtenAt ?? 0);
   await outboxOf(db).send({
     ...letter,
-    content: retryText(work, messages),
+    content: retryText(work, messages, lastToolAt),
     clientId: retryMessageId(failure.key),
     isStock: true,
   });

@@ -1,10 +1,9 @@
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { isAnswer } from '../domain/message.ts';
 import { DEMO_ACCOUNT, startMock } from '../mock/index.ts';
 import { fakeBrowser } from './test-support/fake-browser.ts';
-import { startTask } from './work-actions.ts';
-
-const until = (check) => vi.waitFor(check, { timeout: 10_000 });
+import { pay, scriptedChat, until } from './test-support/scripted-chat.ts';
+import { retryTurn, startTask } from './work-actions.ts';
 
 test('the queue has a task update that was delivered before its card', { timeout: 30_000 }, async () => {
   const mock = await startMock({ faults: true, chunkDelayMs: 0 });
@@ -47,4 +46,37 @@ test('a manual task is not run again while its updates are undelivered', { timeo
   expect(mock.inspect.messages(id).filter(({ properties }) => properties.client_id?.startsWith('step-'))).toHaveLength(
     1,
   );
+});
+
+test('a queue that holds only a failure is not empty when it is loaded with an expired token', async () => {
+  const chat = await scriptedChat('automatic', [{ error: 'Provider down' }]);
+  await chat.store.sendMessage('Go');
+  await chat.mock.idle();
+  chat.close();
+  chat.mock.faults.expireTokens();
+  const { db, close } = await chat.browser.connect(DEMO_ACCOUNT);
+  onTestFinished(close);
+  const queues = [];
+  db.sync.state.subscribe(({ hasLoaded }) => hasLoaded && queues.push(db.plans.state.getState().queue));
+  await until(() => expect(queues).not.toEqual([]));
+  expect(queues[0]).toMatchObject([{ kind: 'failed' }]);
+});
+
+test('a large tool result is not read again and again', { timeout: 30_000 }, async () => {
+  const { mock, db, store } = await scriptedChat('automatic', [{ toolCalls: [pay] }], 'x'.repeat(100_000));
+  await store.sendMessage('Go');
+  await mock.idle();
+  await until(async () => {
+    mock.inspect.reset();
+    await db.sync.refresh(store.path);
+    expect(mock.inspect.statements().find(({ name }) => name === 'activity').bytes).toBeLessThan(1000);
+  });
+});
+
+test('Retry does not repeat a request whose tool has run', async () => {
+  const { db, store, sent } = await scriptedChat('automatic', [{ toolCalls: [pay] }, { error: 'Provider down' }]);
+  await store.sendMessage('Pay invoice 7');
+  await until(() => expect(store.getSnapshot().work.failure).toBeDefined());
+  await retryTurn(db, store.getSnapshot().work.failure);
+  await until(() => expect(sent()).toEqual(['Pay invoice 7', expect.stringContaining('do not repeat')]));
 });

@@ -23,6 +23,7 @@ async function connect(address: string): Promise<Database> {
     createSocket: (socketUrl) => new WebSocket(socketUrl) as never,
     data: new LocalData(() => undefined as never),
     tabs: { post: () => undefined, listen: () => () => undefined, claim: async () => true },
+    onLeave: () => () => undefined,
     onWake: () => () => undefined,
     now: Date.now,
     newId: randomUuid,

@@ -67,30 +67,31 @@ export function UnsentBubble({ store, message, onEdit }: UnsentProps): ReactElem
     onEdit(content);
     discardMessage(clientId);
   };
+  // One that the server holds may still be delivered, and cannot be taken back.
+  const isOnlyHere = state === 'failed' || state === 'waiting';
   return (
     <Bubble text={content} state={state === 'failed' ? state : 'sending'}>
       {problem ? (
-        <>
-          <span role="alert" className={state === 'failed' ? 'text-bad' : 'text-warn'}>
-            {problem}
-          </span>
-          {state === 'failed' && !needsChoice && (
-            <Button isSmall onClick={() => retryMessage(clientId)}>
-              Retry
-            </Button>
-          )}
-          {/* One that the server holds may still be delivered, and cannot be taken back. */}
-          {state === 'failed' && (
-            <Button isSmall onClick={edit}>
-              Edit
-            </Button>
-          )}
-          <Button isSmall variant="quiet" onClick={() => discardMessage(clientId)}>
-            {state === 'failed' ? 'Discard' : 'Hide'}
-          </Button>
-        </>
+        <span role="alert" className={state === 'failed' ? 'text-bad' : 'text-warn'}>
+          {problem}
+        </span>
       ) : (
-        'Sending…'
+        <span>{state === 'waiting' ? 'Not sent yet. It goes out when the agent has finished.' : 'Sending…'}</span>
+      )}
+      {state === 'failed' && !needsChoice && (
+        <Button isSmall onClick={() => retryMessage(clientId)}>
+          Retry
+        </Button>
+      )}
+      {isOnlyHere && (
+        <Button isSmall onClick={edit}>
+          Edit
+        </Button>
+      )}
+      {(isOnlyHere || problem) && (
+        <Button isSmall variant="quiet" onClick={() => discardMessage(clientId)}>
+          {isOnlyHere ? 'Discard' : 'Hide'}
+        </Button>
       )}
     </Bubble>
   );

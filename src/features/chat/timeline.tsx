@@ -21,7 +21,7 @@ export function Timeline(context: RowContext): ReactElement {
   const hasOlder = useConversation(store, (snapshot) => snapshot.hasOlder && !snapshot.loadError);
   const sendingId = useConversation(
     store,
-    ({ unsent }) => unsent.findLast(({ state }) => state === 'sending')?.clientId,
+    ({ unsent }) => unsent.findLast(({ state }) => state === 'sending' || state === 'waiting')?.clientId,
   );
   const hasPainted = useFirstPaint(true);
   const scroller = useRef<HTMLElement>(null);

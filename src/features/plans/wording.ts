@@ -12,7 +12,7 @@ import {
 } from 'lucide-react';
 import type { Agent, ExecutionMode } from '../../domain/agent.ts';
 import type { Decision } from '../../domain/decision.ts';
-import { type PlanProjection, wasRejected } from '../../domain/plan.ts';
+import { isOpenTask, type PlanProjection, wasRejected } from '../../domain/plan.ts';
 import type { Status } from '../../ui/badge.tsx';
 import { plural } from '../../ui/plural.ts';
 
@@ -38,7 +38,13 @@ export function approveLabel({ mode, tasks }: PlanProjection): string {
 export function planStatus(plan: PlanProjection): Status {
   if (plan.requiresApproval) return { label: 'Needs approval', tone: 'accent', icon: Clock };
   if (plan.status === 'draft') return { label: 'Draft', tone: 'neutral', icon: CircleDashed };
-  if (plan.status === 'completed') return { label: 'Completed', tone: 'good', icon: CircleCheck };
+  if (plan.status === 'completed') {
+    // The server completes a plan with its last open task, whether or not that task was done.
+    const notDone = plan.tasks.filter((task) => !isOpenTask(task) && task.status !== 'completed').length;
+    return notDone > 0
+      ? { label: `Ended, ${plural(notDone, 'task')} not done`, tone: 'warn', icon: TriangleAlert }
+      : { label: 'Completed', tone: 'good', icon: CircleCheck };
+  }
   if (plan.status === 'cancelled')
     return { label: wasRejected(plan) ? 'Rejected' : 'Cancelled', tone: 'neutral', icon: Ban };
   if (plan.phase?.name === 'paused') return { label: 'Paused', tone: 'accent', icon: CirclePause };

@@ -48,6 +48,7 @@ export function fakeBrowser(url: string, overrides: Partial<Environment> = {}) {
       data: new LocalData(() => (closing.signal.aborted ? memoryStorage() : storage)),
       tabs,
       onWake: () => () => undefined,
+      onLeave: () => () => undefined,
       firstPaint: Promise.resolve(),
       now: () => Date.now(),
       newId: randomUuid,

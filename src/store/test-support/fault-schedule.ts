@@ -43,6 +43,8 @@ const step = fc.oneof(
   // `advance` presses whatever that tab offers: Approve, Continue, Run or Retry.
   { weight: 8, arbitrary: fc.record({ type: fc.constant('advance'), tab }) },
   { weight: 1, arbitrary: fc.record({ type: fc.constant('reject'), tab }) },
+  { weight: 3, arbitrary: fc.record({ type: fc.constant('write'), tab }) },
+  { weight: 1, arbitrary: fc.record({ type: fc.constant('stop'), tab: fc.constantFrom(0, 1) }) },
   { weight: 1, arbitrary: fc.record({ type: fc.constant('race') }) },
   { weight: 2, arbitrary: fc.record({ type: fc.constant('reload'), tab: fc.constantFrom(0, 1) }) },
   { weight: 2, arbitrary: fc.record({ type: fc.constantFrom('cutStreams', 'cutSockets', 'expireTokens', 'restart') }) },

@@ -3,10 +3,12 @@ import { expect, vi } from 'vitest';
 import { canDecide } from '../../domain/decision.ts';
 import { nodeName } from '../../domain/paths.ts';
 import { furthestStatus, isOpenTask } from '../../domain/plan.ts';
+import { stakeOf } from '../../domain/situation.ts';
 import { DEMO_ACCOUNT, startMock } from '../../mock/index.ts';
 import { ConversationStore } from '../conversation-store.ts';
 import { decisionsOf } from '../decisions.ts';
 import { outboxOf } from '../outbox.ts';
+import { stopAgent } from '../stop-agent.ts';
 import { retryTurn, startTask } from '../work-actions.ts';
 import { fakeBrowser, QUICK_TIMINGS } from './fake-browser.ts';
 
@@ -35,9 +37,10 @@ function visible({ db, store }) {
 function advance({ db, store }) {
   const { plans, work } = store.getSnapshot();
   const plan = plans.at(-1);
-  const failed = outboxOf(db)
-    .unsent.all()
-    .find(({ state }) => state === 'failed');
+  // As on screen: while a plan is at stake, only a step's message has a Retry.
+  const canRetry = ({ state, clientId }) =>
+    state === 'failed' && (stakeOf(work) === '' || clientId.startsWith('step-'));
+  const failed = outboxOf(db).unsent.all().find(canRetry);
   if (failed) return outboxOf(db).retry(failed.clientId);
   if (work.failure) return retryTurn(db, work.failure).catch(() => undefined);
   if (!plan) return undefined;
@@ -63,8 +66,10 @@ function expectNothingTwice(mock, id, agent) {
     sent.filter((message) => message.body.content === PROMPT && !message.client_id.startsWith('retry-')),
   ).toHaveLength(1);
   expect(duplicatesIn(mock.inspect.planActions(id).map(({ planPath }) => planPath)), 'plans decided twice').toEqual([]);
-  // A task may be asked for again only after a turn that failed.
-  if (stored.some(({ data }) => data?.finish_reason === 'error')) return;
+  // A task may be asked for again only after a turn that failed or was stopped.
+  if (stored.some(({ data }) => ['error', 'stopped'].includes(data?.finish_reason))) return;
+  const worked = mock.inspect.toolRuns(id).flatMap(({ taskTitle }) => taskTitle ?? []);
+  expect(duplicatesIn(worked), 'tasks whose tool ran twice').toEqual([]);
   const asked = sent.flatMap(({ client_id }) => client_id.match(/^step-.*-(?=\d+$)/) ?? []);
   expect(duplicatesIn(asked), 'tasks asked for twice').toEqual([]);
   if (agent !== 'release-manager' && agent !== 'migration-advisor') return;
@@ -74,12 +79,36 @@ function expectNothingTwice(mock, id, agent) {
   expect(done, 'one task for each press').toHaveLength(approvals.length + asked.length);
 }
 
+function expectNothingLost(mock, id, written, tabs) {
+  const stored = mock.inspect
+    .messages(id)
+    .filter(({ properties }) => properties.role === 'user' && !properties.client_id.startsWith('retry-'))
+    .map(({ properties }) => properties.body.content);
+  const kept = tabs.flatMap(({ db }) =>
+    outboxOf(db)
+      .unsent.all()
+      .map(({ content }) => content),
+  );
+  expect(duplicatesIn(stored.filter((text) => written.includes(text))), 'typed once and stored twice').toEqual([]);
+  expect(
+    written.filter((text) => text && !stored.includes(text) && !kept.includes(text)),
+    'typed and lost',
+  ).toEqual([]);
+}
+
 /** Plays one schedule with two tabs against a fresh mock, ends the faults, and checks the three promises. */
 export async function runSchedule({ agent, opening, steps }) {
   const mock = await startMock({ faults: true, chunkDelayMs: 0 });
   const browser = fakeBrowser(mock.url, { timings: QUICK_TIMINGS });
   const opened = [];
   const movedBackwards = [];
+  const written = [];
+  function write({ store }) {
+    const text = `Remark ${written.length + 1}`;
+    written.push(text);
+    // The composer gets the text back.
+    store.sendMessage(text).catch(() => written.splice(written.indexOf(text), 1, undefined));
+  }
 
   async function openTab(options, from = browser) {
     const tab = await from.connect(DEMO_ACCOUNT);
@@ -117,6 +146,8 @@ export async function runSchedule({ agent, opening, steps }) {
       if (step.type === 'fault') mock.faults.add(step.fault);
       else if (step.type === 'advance') chosen.forEach(advance);
       else if (step.type === 'reject') chosen.forEach(reject);
+      else if (step.type === 'write') chosen.forEach(write);
+      else if (step.type === 'stop') void stopAgent(chosen[0].db, chosen[0].store).catch(() => undefined);
       else if (step.type === 'race') void Promise.all([advance(tabs[0]), reject(tabs[1])]);
       else if (step.type === 'reload' || step.type === 'restart') {
         // A refresh that is cut off cannot be repeated and ends the session, which is tested on its own.
@@ -146,7 +177,7 @@ export async function runSchedule({ agent, opening, steps }) {
         expect(
           outboxOf(db)
             .unsent.all()
-            .filter(({ state }) => state === 'sending'),
+            .filter(({ state }) => state === 'sending' || state === 'waiting'),
         ).toEqual([]);
         expect([...db.decisionStates.getState().values()].filter(({ state }) => state === 'sending')).toEqual([]);
       }
@@ -167,12 +198,28 @@ export async function runSchedule({ agent, opening, steps }) {
       const truth = visible(fresh);
       expect(fresh.db.sync.state.getState().hasLoaded).toBe(true);
       expect(truth).toMatchObject({ isLoading: false, isStreaming: false });
+      expect(
+        truth.plans.filter(({ phase }) => phase === 'running'),
+        'running with the backend idle',
+      ).toEqual([]);
       expect(truth.messages).toHaveLength(mock.inspect.messages(nodeName(conversationPath)).length);
       for (const tab of tabs) expect(visible(tab)).toEqual(truth);
     }, SETTLE);
     expect(movedBackwards).toEqual([]);
     expectNothingTwice(mock, nodeName(conversationPath), agent);
+    expectNothingLost(mock, nodeName(conversationPath), written, tabs);
     return { decisions: mock.inspect.planActions().length, toolRuns: mock.inspect.toolRuns().length };
+  } catch (error) {
+    const stored = mock.inspect.conversations().flatMap(({ path }) => mock.inspect.messages(nodeName(path)));
+    const lines = stored.map(({ properties: { created_at, client_id, message_type, body, data } }) =>
+      [created_at, client_id ?? message_type, data?.finish_reason, body.content.slice(0, 60)].join(' '),
+    );
+    console.error(
+      ['The backend holds:', ...lines.sort(), JSON.stringify(mock.inspect.notes().map((note) => note.created_at))].join(
+        '\n',
+      ),
+    );
+    throw error;
   } finally {
     for (const close of opened) close();
     await mock.close();
