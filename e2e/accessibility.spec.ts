@@ -68,6 +68,7 @@ test('the whole job works by keyboard alone, with no shortcut', async ({ page, c
   await tabAndEnter(app, button(app, 'Reject and ask for a revision'));
   await expect(app.plan).toContainText('Revision 2');
   await tabAndEnter(app, link(app, /^Approvals/));
+  await expect(page.getByRole('region', { name: 'Selected item' })).toBeVisible();
   await tabAndEnter(app, app.approveButton);
   for (const task of ['Run migrations', 'Roll out to everyone'])
     await tabAndEnter(app, button(app, `Continue: ${task}`));

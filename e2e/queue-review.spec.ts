@@ -146,7 +146,7 @@ test('bulk: a rejection reaches the selected plans only, and one failure is repo
   mock.faults.add({ kind: 'fail-job', message: 'Out of workers', times: 1 });
   await button(app, 'Reject 2 plans').click();
   await expect(page.getByTestId('bulk-result').filter({ hasText: 'Rejected' })).toHaveCount(1);
-  await expect(text(app, /did not go through.*Out of workers/).first()).toBeVisible();
+  await expect(text(app, /has not taken effect.*Out of workers/).first()).toBeVisible();
   expect(mock.inspect.planActions()).toMatchObject([{ action: 'reject', feedback: 'Not this week' }]);
   expect(mock.inspect.planActions(skipped.id)).toEqual([]);
 });

@@ -31,7 +31,7 @@ test('a server that is not there is named, with the setting to check', async ({ 
   const gone = await startStaticHost();
   await gone.close();
   const url = staticHost.publish({ server: gone.origin, repository: 'shop' });
-  await expectSignInRefused(page, url, account, /Cannot reach.*"server" in config\.json/);
+  await expectSignInRefused(page, url, account, /Could not reach.*"server" in config\.json/);
 });
 
 test('an address that is not a RaisinDB server is called that', async ({ page, staticHost, account }) => {

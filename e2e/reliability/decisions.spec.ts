@@ -69,7 +69,7 @@ test('a job that fails after its receipt reads "Failed" with the reason, also af
   await expectRanOnce(app, mock, id);
 });
 
-test('a failure that comes after the queue has moved on shows on its row', async ({ app, mock, page }) => {
+test('a failure that comes after the queue has moved on is told, and shows on its row', async ({ app, mock, page }) => {
   mock.seed.conversations(Array(2).fill({ agent: 'shift-planner', plan: true }));
   const job = mock.faults.add({ kind: 'delay-job' });
   mock.faults.add({ kind: 'fail-job' });
@@ -81,6 +81,9 @@ test('a failure that comes after the queue has moved on shows on its row', async
   job.end();
   await expect(app.approvalRows.filter({ hasText: 'Failed' })).toHaveCount(1);
   await expect(app.navigation).toContainText('2 waiting');
+  await expect(page.getByTestId('announcer')).toContainText('Failed: the approval of');
+  await button(app, 'Open').click();
+  await expect(page).toHaveURL(address);
 });
 
 test('a rejection whose job fails gives its feedback back', async ({ app, mock, page }) => {

@@ -145,7 +145,7 @@ test('text typed after a Continue that failed takes the step in its place', asyn
   const id = await openPause(app, mock);
   const down = mock.faults.add({ kind: 'fail-request', request: 'insertMessage' });
   await app.continue();
-  await expect(app.chat).toContainText('Continue was not confirmed');
+  await expect(app.chat).toContainText(/Not confirmed as sent.*Pressing Continue again is safe/);
   down.end();
   await app.send('Skip the changelog');
   await app.confirmSend();

@@ -1,5 +1,5 @@
 import { expect, test } from '../../src/testing/index.ts';
-import { alert, button, NOT_CONFIRMED_AFTER_MS, openSeededChat, storedTexts } from './support.ts';
+import { alert, button, NOT_CONFIRMED_AFTER_MS, openSeededChat, startAnswer, storedTexts } from './support.ts';
 
 async function expectSentOnce(app, mock, texts) {
   await expect(app.sent).toHaveText(texts);
@@ -134,4 +134,18 @@ test('Enter sends nothing while an IME is composing, nor with key code 229 just 
   await expect(app.composer).toHaveValue('日本');
   await pressEnter(13);
   await expectSentOnce(app, mock, ['Hello', '日本']);
+});
+
+test('a message written during an answer waits for it, and can be taken back until then', async ({ app, mock }) => {
+  const id = await openSeededChat(app, mock);
+  const { hold } = await startAnswer(app, mock);
+  await app.send('Order 4 crates');
+  await expect(app.messages.last()).toContainText('Not sent yet');
+  await button(app, 'Edit').click();
+  await expect(app.composer).toHaveValue('Order 4 crates');
+  await app.send('Order 40 crates');
+  await expect(app.messages.last()).toContainText('Not sent yet');
+  expect(storedTexts(mock, id, 'user')).toEqual(['Hello', 'Go']);
+  hold.release();
+  await expectSentOnce(app, mock, ['Hello', 'Go', 'Order 40 crates']);
 });

@@ -222,3 +222,19 @@ for (const [what, strike, wait] of [
     }).toPass({ timeout: 12_000 });
   });
 }
+
+test('a plan that is interrupted while it is selected shows the failure and Retry beside its tasks', async ({
+  app,
+  mock,
+}) => {
+  mock.seed.conversation({ agent: 'release-manager', plan: true });
+  const hold = mock.holdTool('deploy');
+  await app.approvalRows.first().click();
+  await app.approve();
+  await hold.reached;
+  await mock.restart();
+  await expect(app.approvalRows).toHaveAttribute('data-kind', 'failed');
+  await expect(app.tasks.first()).toContainText('Started, not finished');
+  await expect(app.plan.getByRole('button', { name: /^Retry from/ })).toBeVisible();
+  await expect(app.approvalRows.locator('[aria-current]')).toHaveCount(1);
+});

@@ -1,12 +1,15 @@
 import { useEffect, useRef } from 'react';
+import { nodeName } from '../domain/paths.ts';
 import type { QueueKind } from '../domain/queue.ts';
 import { itemRoute } from '../features/approvals/item-route.ts';
+import { ACTION_NOUNS, decisionStatus } from '../features/plans/wording.ts';
 import { useAgentTitles } from '../hooks/use-agents.ts';
 import { useConnection, useWaitingCount } from '../hooks/use-approvals.ts';
 import { useArrivals } from '../hooks/use-arrivals.ts';
+import { useSetbacks } from '../hooks/use-setbacks.ts';
 import { useSettings } from '../hooks/use-settings.ts';
-import { announce } from '../ui/announcer.tsx';
-import { navigate } from '../ui/router.tsx';
+import { announce, toast } from '../ui/announcer.tsx';
+import { currentRoute, navigate } from '../ui/router.tsx';
 import { revealInvisible } from '../ui/visible-text/reveal-invisible.ts';
 
 const NAME = 'Countersign';
@@ -14,7 +17,7 @@ const PLAIN_ICON = './icon.svg';
 
 const HEADLINES: Partial<Record<QueueKind, string>> = {
   approve: 'New plan from',
-  continue: 'Step finished by',
+  continue: 'Paused plan from',
   failed: 'Failed turn from',
 };
 
@@ -47,6 +50,12 @@ export function Attention(): null {
     },
     [],
   );
+
+  useSetbacks((item, decision) => {
+    if (currentRoute().some((part) => part === item.id || part === nodeName(item.conversationPath))) return;
+    const text = `${decisionStatus(decision).label}: the ${ACTION_NOUNS[decision.action]} of “${item.title.slice(0, 80)}”.`;
+    toast(revealInvisible(text), { label: 'Open', run: () => navigate(itemRoute(item)) });
+  });
 
   useArrivals(async (item, isFirstTab) => {
     if (!HEADLINES[item.kind]) return;

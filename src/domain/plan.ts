@@ -17,6 +17,8 @@ export interface PlanTask {
   priority?: Priority;
   /** It was not in the plan that was approved. */
   isUnapproved?: boolean;
+  /** It has been in progress, even if a stop or a crash has since put it back. */
+  wasStarted?: boolean;
 }
 
 export interface PlanCard {
@@ -102,6 +104,8 @@ export function furthestStatus(known: PlanStatus, reported: PlanStatus | undefin
 export const isOpenStatus = (status: PlanStatus): boolean => status === 'pending_approval' || status === 'in_progress';
 export const isOpenTask = (task: Pick<PlanTask, 'status'>): boolean =>
   task.status === 'pending' || task.status === 'in_progress';
+export const isUnfinished = (task: PlanTask, plan: PlanProjection): boolean =>
+  task.status === 'pending' ? !!task.wasStarted : task.status === 'in_progress' && plan.phase?.name !== 'running';
 export const taskKey = (task: Pick<PlanTask, 'taskId' | 'title'>): string => task.taskId ?? task.title;
 
 /** Whether the stored plan shows that this decision took effect. */

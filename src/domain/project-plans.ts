@@ -72,7 +72,8 @@ function projectTasks({ card, updates }: PlanMessages, details: PlanProjection['
   for (const { task: update } of updates) {
     if (!update) continue;
     const title = update.title ?? 'Untitled task';
-    change(update.taskId, (task) => ({ title, ...task, taskId: update.taskId, status: update.status }));
+    const start = update.status === 'in_progress' && { wasStarted: true };
+    change(update.taskId, (task) => ({ title, ...task, ...start, taskId: update.taskId, status: update.status }));
   }
   return tasks;
 }

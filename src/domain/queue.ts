@@ -34,7 +34,7 @@ export function queueItemsOf({ plans, failure }: ConversationWork): QueueItem[] 
   if (!failure) return items;
   const { key: id, conversationPath, agentName, at: since, isDismissed } = failure;
   // The failure stands in for the plan that it interrupted, so that one Dismiss clears it.
-  const interrupted = items.findLast((item) => item.kind !== 'approve');
+  const interrupted = items.find((item) => item.id === failure.planKey);
   const title = interrupted?.title ?? (failure.reason === 'budget_exceeded' ? 'Token budget used up' : failure.text);
   return [
     ...items.filter((item) => item !== interrupted),

@@ -25,6 +25,8 @@ export interface FailedTurn {
   text: string;
   at: Instant;
   isDismissed: boolean;
+  /** The plan that the turn was carrying out. */
+  planKey?: string;
   /** The task that a retry would start, when the turn was carrying out a plan. */
   nextTask?: PlanTask;
 }
@@ -57,6 +59,7 @@ function failureOf(
     reason: (hasFailed && last.finishReason) || UNREADABLE_PLAN,
     text: last.kind === 'unreadable' ? `The server holds ${last.problem}.` : last.content,
     at: last.writtenAt,
+    planKey: plans.findLast(({ status, tasks }) => status === 'in_progress' && tasks.some(isOpenTask))?.key,
     nextTask: plans
       .findLast(({ status, mode }) => status === 'in_progress' && mode !== 'manual')
       ?.tasks.find(isOpenTask),

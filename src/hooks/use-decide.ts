@@ -7,6 +7,7 @@ export interface DecisionActions {
   /** Gives whether the server has the decision. `useDecision` tells the rest. */
   decide(plan: PlanProjection, action: PlanAction, options?: DecideOptions): Promise<boolean>;
   retryDecision(plan: PlanProjection): Promise<void>;
+  giveUpDecision(plan: PlanProjection): Promise<void>;
 }
 
 export function useDecide(): DecisionActions {
@@ -18,5 +19,6 @@ export function useDecide(): DecisionActions {
       return state === 'accepted' || state === 'confirmed';
     },
     retryDecision: (plan) => decisionsOf(db).retry(plan),
+    giveUpDecision: (plan) => decisionsOf(db).giveUp(plan),
   };
 }

@@ -78,7 +78,7 @@ export class Http {
   }
 
   #noReply(): never {
-    throw new RaisinError('unreachable', `Cannot reach the server at ${this.endpoint.server}.`);
+    throw new RaisinError('unreachable', `Could not reach the server at ${this.endpoint.server}.`);
   }
 
   #notRaisin(what: string): RaisinError {

@@ -200,7 +200,7 @@ test('a conversation that failed to load loads by itself once the server answers
   server.replies.history = () => Promise.reject(new TypeError('fetch failed'));
   const { store } = await server.openStore();
   await pass(3);
-  expect(store.getSnapshot().error).toContain('Cannot reach the server');
+  expect(store.getSnapshot().error).toContain('Could not reach the server');
   expect(server.count('history')).toBeLessThan(10);
   delete server.replies.history;
   await pass(5);

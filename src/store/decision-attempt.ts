@@ -63,7 +63,7 @@ export class DecisionAttempt {
       if (!plan.note && !isPlanAsSeen(this.intent.seen, plan)) return this.#end({ state: 'stale', cause: 'changed' });
       this.#isRereading = false;
       if (!(await this.#claim(plan))) return void this.follow(startedAt);
-      if (!isPlanAsSeen(this.intent.seen, plan)) return await this.#fail('The plan changed before this was sent.');
+      if (!isPlanAsSeen(this.intent.seen, plan)) return await this.fail('The plan changed before this was sent.');
       if (this.#isOver) return;
       const { action, planPath, feedback, actionId } = this.intent;
       const { conversations } = this.#db;
@@ -75,7 +75,7 @@ export class DecisionAttempt {
     } catch (error) {
       if (isError(error, 'signed-out')) return;
       if (this.#isRereading) return this.#end({ state: 'failed', reason: `Nothing was sent. ${messageOf(error)}` });
-      if (!isError(error, 'unreachable')) return await this.#fail(messageOf(error));
+      if (!isError(error, 'unreachable')) return await this.fail(messageOf(error));
       this.report({ state: 'unconfirmed' });
       await this.#db.sync.refreshQuietly(this.intent.conversationPath);
     }
@@ -98,7 +98,7 @@ export class DecisionAttempt {
         () => false,
       );
       if (isFresh && !this.#plan()) return this.#settle(undefined);
-      if (isFresh && reason) return this.#fail(reason);
+      if (isFresh && reason) return this.fail(reason);
     }
     this.report({ state: 'unconfirmed' });
   }
@@ -122,6 +122,7 @@ export class DecisionAttempt {
     const hasDetails = plan && plan.details !== 'unreadable';
     await Promise.all([
       this.#db.sync.refresh(this.intent.conversationPath),
+      this.#db.sync.whenListening(this.intent.conversationPath),
       hasDetails && loadPlanDetails(this.#db, plan),
     ]);
   }
@@ -154,7 +155,7 @@ export class DecisionAttempt {
   }
 
   /** Records the failure, so that every tab knows that this decision may be superseded. */
-  async #fail(reason: string): Promise<void> {
+  async fail(reason: string): Promise<void> {
     if (this.#isOver) return;
     const { conversationPath, cardId, attempt } = this.intent;
     const note = this.#plan()?.note

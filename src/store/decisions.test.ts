@@ -48,6 +48,15 @@ test.each([
   expect(plan().note).toMatchObject({ attempt: 2, feedback: 'Smaller' });
 });
 
+test('an unconfirmed approval can be given up, and the plan rejected', async () => {
+  const { plan, sent, decisions } = await pendingPlan();
+  await decisions.decide(plan(), 'approve');
+  await vi.advanceTimersByTimeAsync(20_000);
+  await decisions.giveUp(plan());
+  await decisions.decide(plan(), 'reject');
+  expect(sent().map(({ action }) => action)).toEqual(['approve', 'reject']);
+});
+
 test('a missing execute grant is named', async () => {
   const { server, plan, decisions, state } = await pendingPlan();
   server.replies.invoke = denied;

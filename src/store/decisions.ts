@@ -78,6 +78,12 @@ class Decisions {
     if (intent && this.of(plan)?.state === 'unconfirmed') await this.#begin(intent).send(true);
   }
 
+  /** Makes way for another decision. If this one reaches the server after all, the first to arrive counts. */
+  async giveUp(plan: PlanProjection): Promise<void> {
+    if (this.of(plan)?.state !== 'unconfirmed') return;
+    await this.#attempts.get(plan.key)?.fail('It was given up unconfirmed, and may still do so if the server has it.');
+  }
+
   #begin(intent: DecisionIntent, { isHeardOf = false } = {}): DecisionAttempt {
     const { cardId } = intent;
     this.#attempts.get(cardId)?.abandon();

@@ -1,5 +1,4 @@
 import { agentNameOf } from '../domain/paths.ts';
-import { waitAtMost } from '../raisin/delays.ts';
 import { messageOf } from '../raisin/errors.ts';
 import { createConversation, postMessage } from '../raisin/outgoing.ts';
 import type { Database } from './database.ts';
@@ -53,7 +52,7 @@ class Outbox {
     const isFirst = create && plans.messages(conversationPath).length === 0 && !isBehindOwnMessage(this.unsent, letter);
     if (isFirst) list.apply(conversationPath, await createConversation(this.#db, conversationPath, create));
     if (isFirst || agentNameOf(recipientId) === undefined) {
-      await this.#awaitStream(conversationPath);
+      await this.#db.sync.whenListening(conversationPath);
       return this.#insert(letter);
     }
     await this.#catchUp(letter);
@@ -106,13 +105,8 @@ class Outbox {
 
   async #catchUp({ conversationPath, situation }: Letter): Promise<void> {
     await this.#awaitPlans();
-    await Promise.all([this.#awaitStream(conversationPath), this.#db.sync.refresh(conversationPath)]);
+    await Promise.all([this.#db.sync.whenListening(conversationPath), this.#db.sync.refresh(conversationPath)]);
     if (situation !== undefined) await rereadManualPlans(this.#db, conversationPath);
-  }
-
-  #awaitStream(conversationPath: string): Promise<void> {
-    const listening = this.#db.sync.viewersOf(conversationPath).map((viewer) => viewer.whenListening());
-    return waitAtMost(this.#db.timings.streamWait, Promise.all(listening));
   }
 
   /** Until the open plans are known, nobody can tell what a message would set off. */

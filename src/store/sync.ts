@@ -1,7 +1,7 @@
 import { createStore } from 'zustand/vanilla';
 import type { ChatMessage } from '../domain/message.ts';
 import { chatsFolder, outboxFolder, parentPath } from '../domain/paths.ts';
-import { keepTrying, retryDelay } from '../raisin/delays.ts';
+import { keepTrying, retryDelay, waitAtMost } from '../raisin/delays.ts';
 import { isError, messageOf } from '../raisin/errors.ts';
 import type { NodeChange } from '../raisin/node-socket.ts';
 import { parseNote } from '../raisin/notes.ts';
@@ -75,6 +75,12 @@ export class Sync {
 
   viewersOf(conversationPath: string): Viewer[] {
     return [...this.#viewers].filter(([, path]) => path === conversationPath).map(([viewer]) => viewer);
+  }
+
+  /** For whatever is about to start a turn. Resolves when its first events would be caught, or the stream is slow. */
+  whenListening(conversationPath: string): Promise<void> {
+    const listening = this.viewersOf(conversationPath).map((viewer) => viewer.whenListening());
+    return waitAtMost(this.#db.timings.streamWait, Promise.all(listening));
   }
 
   /** A delta read of one conversation, begun after this call. */

@@ -1,6 +1,5 @@
 import { useEffect, useEffectEvent } from 'react';
-
-const TYPING_TARGETS = 'input:not([type=checkbox]), textarea, select, [contenteditable]';
+import { isTyping } from './typing.ts';
 
 /** Single-key shortcuts. They are dead while typing, under a dialog, and with a modifier held. */
 export function useKeys(
@@ -9,8 +8,7 @@ export function useKeys(
 ): void {
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
     const handler = Object.hasOwn(handlers, event.key) ? handlers[event.key] : undefined;
-    const isTyping = event.target instanceof Element && event.target.closest(TYPING_TARGETS);
-    if (!handler || isTyping || event.isComposing || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!handler || isTyping() || event.isComposing || event.ctrlKey || event.metaKey || event.altKey) return;
     if (document.querySelector('dialog[open], :popover-open')) return;
     event.preventDefault();
     handler(event);

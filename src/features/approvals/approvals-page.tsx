@@ -25,7 +25,7 @@ export function ApprovalsPage(): ReactElement {
   const { hasLoaded } = useConnection();
   // Until the first read is complete a pause could show as running, or a dismissed item as waiting.
   const items = hasLoaded ? queue.items : [];
-  const { selected, step, moveOn } = useSelection(items, useFirstPaint(hasLoaded));
+  const { selected, rowId, step, moveOn } = useSelection(items, useFirstPaint(hasLoaded));
   const titleOf = useAgentTitles();
   const [{ singleKeyShortcuts }] = useSettings();
   const [checkedIds, setCheckedIds] = useState<ReadonlySet<string>>(new Set());
@@ -62,7 +62,7 @@ export function ApprovalsPage(): ReactElement {
           />
         </div>
         {items.length > 0 ? (
-          <QueueList items={items} selectedId={selected?.itemId} checkedIds={checkedIds} onCheck={toggle} />
+          <QueueList items={items} selectedId={rowId} checkedIds={checkedIds} onCheck={toggle} />
         ) : (
           <EmptyQueue {...queue} />
         )}

@@ -36,7 +36,14 @@ interface ItemPaneProps {
   onHandled: () => void;
 }
 
-function PlanItem({ plan, revision }: { plan: PlanProjection; revision: PlanProjection | undefined }): ReactElement {
+interface PlanItemProps {
+  plan: PlanProjection;
+  revision: PlanProjection | undefined;
+  /** Of the turn that was carrying it out. */
+  failure: FailedTurn | undefined;
+}
+
+function PlanItem({ plan, revision, failure }: PlanItemProps): ReactElement {
   const hasRoomBeside = useMedia(THREE_PANES);
   return (
     <PlanCard plan={plan} isPane>
@@ -44,6 +51,14 @@ function PlanItem({ plan, revision }: { plan: PlanProjection; revision: PlanProj
         <StepSummary conversationId={nodeName(plan.conversationPath)} />
       )}
       {plan.phase?.name === 'paused' && <ContinueButton plan={plan} next={plan.phase.next} />}
+      {failure && (
+        <>
+          <FailureNotice reason={failure.reason} text={failure.text} />
+          <div>
+            <FailureAction failure={failure} />
+          </div>
+        </>
+      )}
       {revision && (
         <Link href={itemRoute({ ...revision, id: revision.key })} className={`${buttonClass()} justify-self-start`}>
           Open revision {revision.revision}
@@ -69,13 +84,13 @@ function FailedItem({ failure }: { failure: FailedTurn }): ReactElement {
 
 export function ItemPane({ conversationId, itemId, onHandled }: ItemPaneProps): ReactElement {
   const { work, isLoading } = useFollowedWork(conversationId, itemId);
-  const plan = work.plans.find(({ key }) => key === itemId);
-  const failure = work.failure?.key === itemId ? work.failure : undefined;
+  const failure = [work.failure?.key, work.failure?.planKey].includes(itemId) ? work.failure : undefined;
+  const plan = work.plans.find(({ key }) => key === (failure?.planKey ?? itemId));
   const [{ singleKeyShortcuts }] = useSettings();
   const hasRoomBeside = useMedia(THREE_PANES);
   const isResting = useSettled(conversationId, REST_MS);
 
-  const shown = [itemId, isLoading, plan?.phase?.name === 'paused' && plan.phase.next.title].join();
+  const shown = [itemId, isLoading, plan?.phase?.name === 'paused' && plan.phase.next.title, failure?.key].join();
   const isArmed = useSettled(shown, ARMING_MS);
   const content = JSON.stringify([
     plan?.title,
@@ -106,7 +121,7 @@ export function ItemPane({ conversationId, itemId, onHandled }: ItemPaneProps): 
                 </span>
               )}
             </p>
-            {plan && isOpenStatus(plan.status) && <DismissButton key={itemId} item={plan} isSmall />}
+            {plan && isOpenStatus(plan.status) && <DismissButton key={itemId} item={failure ?? plan} isSmall />}
             <Link href={`/chat/${conversationId}`} className={buttonClass('quiet', true)}>
               <MessagesSquare size={14} />
               Open chat
@@ -118,8 +133,14 @@ export function ItemPane({ conversationId, itemId, onHandled }: ItemPaneProps): 
             className={`flex-1 scroll-pb-32 ${plan || failure ? '' : 'flex'}`}
           >
             <ErrorBoundary what="This item">
-              {plan && <PlanItem plan={plan} revision={work.plans.find(({ previous }) => previous?.key === itemId)} />}
-              {failure && <FailedItem failure={failure} />}
+              {plan && (
+                <PlanItem
+                  plan={plan}
+                  revision={work.plans.find(({ previous }) => previous?.key === itemId)}
+                  failure={failure}
+                />
+              )}
+              {failure && !plan && <FailedItem failure={failure} />}
               {isLoading && <Loading what="the item" />}
               {!plan && !failure && !isLoading && (
                 <EmptyState icon={CheckCheck} title="This item is no longer in the queue">

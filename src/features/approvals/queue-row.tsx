@@ -52,7 +52,7 @@ export const QueueRow = memo(function QueueRow({
       className={`flex border-b ${isSelected ? 'bg-accent-soft shadow-[inset_2px_0_var(--color-accent)]' : 'hover:bg-sunken'}`}
     >
       {item.kind === 'approve' && (
-        <label className="flex w-9 shrink-0 justify-center pt-3">
+        <label className="flex w-8 shrink-0 justify-center pt-3 pl-1">
           <input
             type="checkbox"
             aria-label={`Select ${revealInvisible(item.title)}`}
@@ -65,7 +65,7 @@ export const QueueRow = memo(function QueueRow({
       <Link
         href={itemRoute(item)}
         aria-current={isSelected || undefined}
-        className={`min-w-0 flex-1 space-y-1 py-2.5 pr-3 -outline-offset-2 ${item.kind === 'approve' ? '' : 'pl-9'}`}
+        className={`min-w-0 flex-1 space-y-1 py-2.5 pr-3 -outline-offset-2 ${item.kind === 'approve' ? 'pl-1' : 'pl-9'}`}
       >
         <span className="flex items-baseline justify-between gap-2">
           <span dir="auto" className="wrap-anywhere line-clamp-2 font-medium">

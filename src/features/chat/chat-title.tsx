@@ -4,7 +4,7 @@ import { useAgent } from '../../hooks/use-agents.ts';
 import { type Conversation, useConversation } from '../../hooks/use-conversation.ts';
 import { usePeople } from '../../hooks/use-directory.ts';
 import { VisibleText } from '../../ui/visible-text/visible-text.tsx';
-import { agentModeLabel } from '../plans/wording.ts';
+import { agentModeLabel } from '../plans/mode-labels.ts';
 
 interface ChatTitleProps {
   store: Conversation;

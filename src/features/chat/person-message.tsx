@@ -1,14 +1,11 @@
 import type { ReactElement, ReactNode } from 'react';
-import type { ChatMessage, UnsentMessage } from '../../domain/message.ts';
-import { stakeOf } from '../../domain/situation.ts';
-import { STEP_PREFIX } from '../../domain/step-message.ts';
+import type { ChatMessage } from '../../domain/message.ts';
 import { toDate } from '../../domain/time.ts';
 import { useAuth } from '../../hooks/use-auth.ts';
 import { type Conversation, useConversation } from '../../hooks/use-conversation.ts';
-import { useWorkActions } from '../../hooks/use-work-actions.ts';
-import { Button } from '../../ui/button.tsx';
 import { formatMoment } from '../../ui/time.tsx';
 import { VisibleText } from '../../ui/visible-text/visible-text.tsx';
+import { type UnsentProps, UnsentStatus } from './unsent-status.tsx';
 
 interface BubbleProps {
   text: string;
@@ -51,48 +48,11 @@ export function PersonMessage({ store, message }: { store: Conversation; message
   );
 }
 
-interface UnsentProps {
-  store: Conversation;
-  message: UnsentMessage;
-  onEdit: (text: string) => void;
-}
-
-export function UnsentBubble({ store, message, onEdit }: UnsentProps): ReactElement {
-  const { retryMessage, discardMessage } = useWorkActions();
-  const { clientId, content, state, problem } = message;
-  // Sent now it would move a plan, so it goes through the composer's choices again.
-  const stake = useConversation(store, ({ work }) => stakeOf(work));
-  const needsChoice = stake !== '' && !clientId.startsWith(STEP_PREFIX);
-  const edit = (): void => {
-    onEdit(content);
-    discardMessage(clientId);
-  };
-  // One that the server holds may still be delivered, and cannot be taken back.
-  const isOnlyHere = state === 'failed' || state === 'waiting';
+export function UnsentBubble(props: UnsentProps): ReactElement {
+  const { content, state } = props.message;
   return (
     <Bubble text={content} state={state === 'failed' ? state : 'sending'}>
-      {problem ? (
-        <span role="alert" className={state === 'failed' ? 'text-bad' : 'text-warn'}>
-          {problem}
-        </span>
-      ) : (
-        <span>{state === 'waiting' ? 'Not sent yet. It goes out when the agent has finished.' : 'Sending…'}</span>
-      )}
-      {state === 'failed' && !needsChoice && (
-        <Button isSmall onClick={() => retryMessage(clientId)}>
-          Retry
-        </Button>
-      )}
-      {isOnlyHere && (
-        <Button isSmall onClick={edit}>
-          Edit
-        </Button>
-      )}
-      {(isOnlyHere || problem) && (
-        <Button isSmall variant="quiet" onClick={() => discardMessage(clientId)}>
-          {isOnlyHere ? 'Discard' : 'Hide'}
-        </Button>
-      )}
+      <UnsentStatus {...props} />
     </Bubble>
   );
 }

@@ -15,7 +15,7 @@ function consequence({ requiresApproval, phase }: PlanProjection): { warning: st
   }
   if (phase?.name === 'paused') {
     return {
-      warning: `This plan is paused, and any message starts its next task: ${phase.next.title}${phase.next.isUnapproved ? ' (added later, not approved)' : ''}.`,
+      warning: `This plan is paused, and any message starts its next task: ${phase.next.title}${phase.next.isUnapproved ? ' (added later, not approved)' : ''}. To go no further, send nothing.`,
       send: 'Send and run the next task',
     };
   }

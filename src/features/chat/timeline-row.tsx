@@ -1,23 +1,21 @@
-import { ListChecks } from 'lucide-react';
 import { memo, type ReactElement } from 'react';
-import type { PlanProjection } from '../../domain/plan.ts';
 import type { TimelineRow } from '../../domain/timeline.ts';
 import type { Conversation } from '../../hooks/use-conversation.ts';
-import { StatusBadge } from '../../ui/badge.tsx';
 import { ErrorBoundary } from '../../ui/error-boundary.tsx';
 import { lazy } from '../../ui/lazy.tsx';
 import { Notice } from '../../ui/notice.tsx';
-import { Link } from '../../ui/router.tsx';
 import { VisibleText } from '../../ui/visible-text/visible-text.tsx';
-import { itemRoute } from '../approvals/item-route.ts';
-import { planStatus } from '../plans/wording.ts';
 import { Answer, Thought } from './agent-text.tsx';
 import { PersonMessage, UnsentBubble } from './person-message.tsx';
 
-// Many conversations have neither.
+// Many conversations have none of these.
 const PlanCard = lazy(
   async () => (await import('../plans/plan-card.tsx')).PlanCard,
   <div className="h-80 rounded-xl border" />,
+);
+const PlanLink = lazy(
+  async () => (await import('./plan-link.tsx')).PlanLink,
+  <div className="h-9.5 rounded-lg border" />,
 );
 const ToolCallRow = lazy(
   async () => (await import('../activity/tool-call-row.tsx')).ToolCallRow,
@@ -31,21 +29,6 @@ export interface RowContext {
   /** The queue shows the plan and its buttons already. */
   isBesideQueue: boolean;
   onEdit: (text: string) => void;
-}
-
-function PlanLink({ plan }: { plan: PlanProjection }): ReactElement {
-  return (
-    <Link
-      href={itemRoute({ ...plan, id: plan.key })}
-      className="flex items-center gap-2 rounded-lg border px-2.5 py-2 text-sm hover:bg-sunken"
-    >
-      <ListChecks size={15} className="shrink-0 text-muted" />
-      <span className="min-w-0 flex-1 truncate font-medium">
-        {plan.revision > 1 ? `Revision ${plan.revision}` : 'Plan'}: <VisibleText text={plan.title} />
-      </span>
-      <StatusBadge status={planStatus(plan)} />
-    </Link>
-  );
 }
 
 function Content({ row, store, isBesideQueue, onEdit }: RowContext & { row: TimelineRow }): ReactElement {

@@ -9,6 +9,7 @@ import { type Conversation, useConversation } from '../../hooks/use-conversation
 import { useStopAgent } from '../../hooks/use-stop-agent.ts';
 import { toastFailure } from '../../ui/announcer.tsx';
 import { Button, buttonClass } from '../../ui/button.tsx';
+import { guardAgainstNextClick } from '../../ui/click-guard.ts';
 import { Notice } from '../../ui/notice.tsx';
 import { Link } from '../../ui/router.tsx';
 import { VisibleText } from '../../ui/visible-text/visible-text.tsx';
@@ -25,7 +26,10 @@ function Working({ store }: { store: Conversation }): ReactElement {
   const [isStopping, setStopping] = useState(false);
   const stop = async (): Promise<void> => {
     setStopping(true);
+    guardAgainstNextClick();
     await stopAgent?.().catch(toastFailure('The agent may still be running.'));
+    // Continue takes this button's place.
+    guardAgainstNextClick();
     setStopping(false);
   };
   return (
@@ -57,7 +61,7 @@ function StepPause({ store, plan }: { store: Conversation; plan: PlanProjection 
   return (
     <div className="space-y-2 rounded-xl border border-accent p-3">
       <p className="wrap-anywhere text-muted text-sm">
-        Paused before step {plan.tasks.indexOf(next) + 1} of {plan.tasks.length}.{' '}
+        Paused {next.wasStarted ? 'at' : 'before'} step {plan.tasks.indexOf(next) + 1} of {plan.tasks.length}.{' '}
         {lastDone && !hasSummary && <VisibleText text={`Done: ${lastDone.title}.`} />}
         {plan.details === 'unreadable' && !hasSummary && ' The step’s summary is not readable on this server.'}
       </p>

@@ -7,7 +7,7 @@ import { Loading } from '../../ui/empty-state.tsx';
 import { FIELD } from '../../ui/fields.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { Link, navigate } from '../../ui/router.tsx';
-import { agentModeLabel } from '../plans/wording.ts';
+import { agentModeLabel } from '../plans/mode-labels.ts';
 
 export const CHOICE = 'flex items-start gap-3 rounded-lg border p-3 hover:bg-sunken';
 

@@ -50,7 +50,9 @@ const Row = memo(function Row({ conversation, name, isSelected, needsYou }: RowP
       </span>
       <span className="flex h-5 items-center gap-1.5 text-muted text-xs">
         <span className="min-w-0 flex-1 truncate">
-          <VisibleText text={[name, lastMessage?.slice(0, 80).replace(/[*#`|]+/g, '')].filter(Boolean).join(' · ')} />
+          <VisibleText
+            text={[name, lastMessage?.slice(0, 80).replace(/[*#`|]+|:?-{3,}:?/g, '')].filter(Boolean).join(' · ')}
+          />
         </span>
         {isTest && <Badge>Test</Badge>}
         {needsYou && <Badge tone="accent">Needs you</Badge>}

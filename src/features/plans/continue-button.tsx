@@ -1,6 +1,6 @@
 import { StepForward } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { PlanProjection, PlanTask } from '../../domain/plan.ts';
+import { isUnfinished, type PlanProjection, type PlanTask } from '../../domain/plan.ts';
 import { STEP_PREFIX } from '../../domain/step-message.ts';
 import { useUnsent, useWorkActions } from '../../hooks/use-work-actions.ts';
 import { Notice } from '../../ui/notice.tsx';
@@ -15,9 +15,12 @@ export function ContinueButton({ plan, next }: { plan: PlanProjection; next: Pla
   return (
     <div className="space-y-2">
       {next.isUnapproved && <Notice tone="warn">The next task was added after you approved this plan.</Notice>}
+      {isUnfinished(next, plan) && (
+        <Notice tone="warn">This task was started and did not finish. Some of it may have taken effect.</Notice>
+      )}
       {unsent && (
         <Notice tone="bad" isAlert>
-          Continue was not confirmed. {unsent.problem} Pressing it again is safe.
+          {unsent.problem} Pressing Continue again is safe.
         </Notice>
       )}
       <ActionButton

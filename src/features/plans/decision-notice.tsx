@@ -8,23 +8,21 @@ import { Button } from '../../ui/button.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { formatMoment } from '../../ui/time.tsx';
 import { VisibleText } from '../../ui/visible-text/visible-text.tsx';
-import { decisionStatus } from './wording.ts';
-
-const NOUNS = { approve: 'approval', reject: 'rejection' };
+import { ACTION_NOUNS, decisionStatus } from './wording.ts';
 
 function whatHappened(plan: PlanProjection, cause: Extract<Decision, { state: 'stale' }>['cause']): string {
   if (cause === 'changed') return 'The plan changed after you saw it, so nothing was sent. Read it again.';
   if (cause === 'gone') return 'The plan is no longer on the server. Its conversation may have been deleted.';
   if (plan.requiresApproval)
-    return `Another ${NOUNS[plan.note?.action ?? 'approve']} of this plan was already on its way, from another tab or device.`;
+    return `Another ${ACTION_NOUNS[plan.note?.action ?? 'approve']} of this plan was already on its way, from another tab or device.`;
   const outcome = plan.status !== 'cancelled' ? 'approved' : wasRejected(plan) ? 'rejected' : 'cancelled';
   return `This plan was ${outcome} elsewhere first.`;
 }
 
 /** Where a decision stands. It says "Approved" only when the stored card does. */
 export function DecisionNotice({ plan, decision }: { plan: PlanProjection; decision: Decision }): ReactElement {
-  const { retryDecision } = useDecide();
-  const noun = NOUNS[decision.action];
+  const { retryDecision, giveUpDecision } = useDecide();
+  const noun = ACTION_NOUNS[decision.action];
   const status = decisionStatus(decision);
   switch (decision.state) {
     case 'unconfirmed':
@@ -33,7 +31,14 @@ export function DecisionNotice({ plan, decision }: { plan: PlanProjection; decis
           tone="warn"
           title={status.label}
           isAlert
-          actions={<Button onClick={() => retryDecision(plan)}>Retry</Button>}
+          actions={
+            <>
+              <Button onClick={() => retryDecision(plan)}>Retry</Button>
+              <Button variant="quiet" onClick={() => giveUpDecision(plan)}>
+                Decide again
+              </Button>
+            </>
+          }
         >
           The server has not shown that the {noun} took effect. Retrying is safe: it cannot be applied twice.
         </Notice>
@@ -41,7 +46,7 @@ export function DecisionNotice({ plan, decision }: { plan: PlanProjection; decis
     case 'failed':
       return (
         <Notice tone="bad" title={status.label} isAlert>
-          The {noun} did not go through. <VisibleText text={decision.reason} />
+          The {noun} has not taken effect. <VisibleText text={decision.reason} />
         </Notice>
       );
     case 'stale':

@@ -3,17 +3,15 @@ import { type ReactElement, useRef } from 'react';
 import { flushSync } from 'react-dom';
 import { canDecide, type Decision } from '../../domain/decision.ts';
 import { NO_FEEDBACK } from '../../domain/feedback.ts';
-import type { PlanAction } from '../../domain/note.ts';
 import type { PlanProjection } from '../../domain/plan.ts';
 import { useConnection } from '../../hooks/use-approvals.ts';
-import { useDecide } from '../../hooks/use-decide.ts';
-import { announce } from '../../ui/announcer.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { ActionButton } from './action-button.tsx';
 import { DecisionNotice } from './decision-notice.tsx';
 import { RejectForm } from './reject-form.tsx';
 import type { Rejection } from './use-rejection.ts';
+import { useSendDecision } from './use-send-decision.ts';
 import { approveLabel } from './wording.ts';
 
 interface PlanActionsProps {
@@ -23,7 +21,6 @@ interface PlanActionsProps {
 }
 
 export function PlanActions({ plan, decision, rejection }: PlanActionsProps): ReactElement {
-  const { decide } = useDecide();
   const { form, setForm, feedback, setFeedback, text } = rejection;
   // A chat can show its plan before the first read has brought the note that says it is decided.
   const isOpen = useConnection().hasLoaded && canDecide(plan, decision);
@@ -33,13 +30,7 @@ export function PlanActions({ plan, decision, rejection }: PlanActionsProps): Re
     rejectButton.current?.focus();
   };
 
-  const send = async (action: PlanAction, closes?: boolean): Promise<boolean> => {
-    if (!(await decide(plan, action, action === 'reject' ? { feedback: text, closes } : undefined))) return false;
-    announce(action === 'approve' ? 'Approval sent' : 'Rejection sent');
-    // The card may be gone from the screen before the plan shows the outcome. The text comes back if that is bad.
-    if (action === 'reject') setFeedback(NO_FEEDBACK);
-    return true;
-  };
+  const send = useSendDecision(plan, rejection);
 
   return (
     <>
@@ -77,6 +68,7 @@ export function PlanActions({ plan, decision, rejection }: PlanActionsProps): Re
             ref={rejectButton}
             icon={X}
             shortcut="r"
+            isFirstHalf
             data-testid="plan-reject"
             onAct={() => void setForm('opened')}
           >

@@ -1,11 +1,12 @@
 import type { ReactElement } from 'react';
-import type { PlanProjection } from '../../domain/plan.ts';
+import { isOpenStatus, type PlanProjection } from '../../domain/plan.ts';
 import { useAgentTitles } from '../../hooks/use-agents.ts';
 import { StatusBadge } from '../../ui/badge.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { plural } from '../../ui/plural.ts';
 import { VisibleText } from '../../ui/visible-text/visible-text.tsx';
-import { MODE_LABELS, planStatus } from './wording.ts';
+import { MODE_LABELS } from './mode-labels.ts';
+import { FAILED, planStatus } from './wording.ts';
 
 function Progress({ tasks }: Pick<PlanProjection, 'tasks'>): ReactElement {
   const done = tasks.filter((task) => task.status === 'completed').length;
@@ -25,7 +26,7 @@ function Progress({ tasks }: Pick<PlanProjection, 'tasks'>): ReactElement {
   );
 }
 
-export function PlanSummary({ plan }: { plan: PlanProjection }): ReactElement {
+export function PlanSummary({ plan, hasFailed }: { plan: PlanProjection; hasFailed?: boolean }): ReactElement {
   const titleOf = useAgentTitles();
   const details = typeof plan.details === 'object' ? plan.details : undefined;
   const facts = [
@@ -33,6 +34,7 @@ export function PlanSummary({ plan }: { plan: PlanProjection }): ReactElement {
     plan.mode ? MODE_LABELS[plan.mode] : 'Mode unknown',
     plural(plan.tasks.length, 'task'),
     plan.revision > 1 && `Revision ${plan.revision}`,
+    plan.isDismissed && isOpenStatus(plan.status) && 'Dismissed from the queue',
   ];
   return (
     <div className="space-y-2 p-4">
@@ -40,7 +42,7 @@ export function PlanSummary({ plan }: { plan: PlanProjection }): ReactElement {
         <h2 dir="auto" className="wrap-anywhere font-semibold text-lg leading-snug">
           <VisibleText text={plan.title} />
         </h2>
-        <StatusBadge status={planStatus(plan)} />
+        <StatusBadge status={hasFailed ? FAILED : planStatus(plan)} />
       </div>
       <p className="text-muted text-xs">{facts.filter(Boolean).join(' · ')}</p>
       {plan.description && (

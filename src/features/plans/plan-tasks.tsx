@@ -1,6 +1,6 @@
 import { Play } from 'lucide-react';
 import { type ReactElement, type ReactNode, useMemo, useState } from 'react';
-import { isOpenTask, type PlanProjection, taskKey } from '../../domain/plan.ts';
+import { isOpenTask, isUnfinished, type PlanProjection, taskKey } from '../../domain/plan.ts';
 import { diffTasks, diffWords, isUnchanged, type TaskDiff } from '../../domain/plan-diff.ts';
 import { STEP_PREFIX } from '../../domain/step-message.ts';
 import { usePlanDetails } from '../../hooks/use-plan-details.ts';
@@ -54,6 +54,7 @@ function TaskList({ plan, rejection, rows }: PlanTasksProps & { rows: TaskDiff[]
         <TaskRow
           key={`${row.change === 'removed'} ${row.number}`}
           row={row}
+          isUnfinished={row.change !== 'removed' && isUnfinished(row.task, plan)}
           note={noteOn(row)}
           action={runButton(row)}
         />

@@ -1,8 +1,8 @@
-import { type ReactElement, use, useEffect, useRef } from 'react';
+import { type ReactElement, useEffect, useRef } from 'react';
 import type { Feedback } from '../../domain/feedback.ts';
 import { Button } from '../../ui/button.tsx';
-import { FIELD, isEnter } from '../../ui/fields.tsx';
-import { ActionButton, TriageContext } from './action-button.tsx';
+import { FIELD } from '../../ui/fields.tsx';
+import { ActionButton } from './action-button.tsx';
 
 interface RejectFormProps {
   feedback: Feedback;
@@ -13,7 +13,6 @@ interface RejectFormProps {
 }
 
 export function RejectForm({ feedback, takesFocus, onChange, onReject, onCancel }: RejectFormProps): ReactElement {
-  const { onHandled } = use(TriageContext);
   const field = useRef<HTMLTextAreaElement>(null);
   useEffect(() => {
     if (takesFocus) field.current?.focus();
@@ -29,11 +28,7 @@ export function RejectForm({ feedback, takesFocus, onChange, onReject, onCancel 
         value={feedback.comment}
         className={`${FIELD} field-sizing-content max-h-40 min-h-16 resize-none`}
         onChange={(event) => onChange({ ...feedback, comment: event.target.value })}
-        onKeyDown={async (event) => {
-          if (event.key === 'Escape' && !event.nativeEvent.isComposing) onCancel();
-          if (isEnter(event) && (event.metaKey || event.ctrlKey) && !event.repeat && (await onReject(false)))
-            onHandled();
-        }}
+        onKeyDown={(event) => event.key === 'Escape' && !event.nativeEvent.isComposing && onCancel()}
       />
       <div className="flex flex-wrap gap-2">
         <ActionButton

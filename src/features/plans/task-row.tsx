@@ -23,6 +23,7 @@ const STATUSES = new Map<string, Status>([
   ['cancelled', { label: 'Cancelled', tone: 'neutral', icon: Ban }],
   ['failed', { label: 'Failed', tone: 'bad', icon: CircleX }],
 ]);
+const UNFINISHED: Status = { label: 'Started, not finished', tone: 'warn', icon: TriangleAlert };
 const ICON_COLOURS = {
   neutral: 'text-muted',
   accent: 'text-accent',
@@ -83,18 +84,23 @@ function NoteField({ number, note }: { number: number; note: TaskNote }): ReactE
 
 interface TaskRowProps {
   row: TaskDiff;
+  isUnfinished: boolean;
   note?: TaskNote;
   action?: ReactNode;
 }
 
-export function TaskRow({ row, note, action }: TaskRowProps): ReactElement {
+export function TaskRow({ row, isUnfinished, note, action }: TaskRowProps): ReactElement {
   const { task, number, change } = row;
   const isRemoved = change === 'removed';
   const {
     label,
     tone,
     icon: Icon,
-  } = STATUSES.get(task.status) ?? { label: task.status, tone: 'neutral', icon: CircleHelp };
+  } = (isUnfinished ? UNFINISHED : STATUSES.get(task.status)) ?? {
+    label: task.status,
+    tone: 'neutral',
+    icon: CircleHelp,
+  };
   const Title = isRemoved ? 'del' : 'span';
   return (
     <li
@@ -105,9 +111,9 @@ export function TaskRow({ row, note, action }: TaskRowProps): ReactElement {
       <Icon size={16} className={`mt-0.5 shrink-0 ${isRemoved ? 'invisible' : ICON_COLOURS[tone]}`} />
       <div className="min-w-0 flex-1">
         <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
-          <p dir="auto" className={`wrap-anywhere font-medium ${isRemoved ? 'text-muted' : ''}`}>
+          <p className={`wrap-anywhere font-medium ${isRemoved ? 'text-muted' : ''}`}>
             {!isRemoved && <span className="text-muted tabular-nums">{number}. </span>}
-            <Title>
+            <Title dir="auto">
               <Words text={task.title} changes={row.title} />
             </Title>
           </p>
@@ -133,7 +139,11 @@ export function TaskRow({ row, note, action }: TaskRowProps): ReactElement {
         {note && !isRemoved && <NoteField number={number} note={note} />}
       </div>
       {!isRemoved && (
-        <span className={task.status === 'pending' ? 'sr-only' : `mt-0.5 shrink-0 text-xs ${ICON_COLOURS[tone]}`}>
+        <span
+          className={
+            task.status === 'pending' && !isUnfinished ? 'sr-only' : `mt-0.5 shrink-0 text-xs ${ICON_COLOURS[tone]}`
+          }
+        >
           {label}
         </span>
       )}

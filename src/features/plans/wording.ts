@@ -10,23 +10,10 @@ import {
   Send,
   TriangleAlert,
 } from 'lucide-react';
-import type { Agent, ExecutionMode } from '../../domain/agent.ts';
 import type { Decision } from '../../domain/decision.ts';
 import { isOpenTask, type PlanProjection, wasRejected } from '../../domain/plan.ts';
 import type { Status } from '../../ui/badge.tsx';
 import { plural } from '../../ui/plural.ts';
-
-export const MODE_LABELS: Record<ExecutionMode, string> = {
-  automatic: 'Automatic',
-  approve_then_auto: 'Approve, then automatic',
-  step_by_step: 'Step by step',
-  manual: 'Manual',
-};
-
-/** An agent that cannot plan has the default mode, which then means nothing. */
-export function agentModeLabel({ mode, properties }: Agent): string | undefined {
-  return mode === 'automatic' && properties.task_creation_enabled !== true ? undefined : mode && MODE_LABELS[mode];
-}
 
 /** The button says what will happen. With an unknown mode, it claims nothing. */
 export function approveLabel({ mode, tasks }: PlanProjection): string {
@@ -34,6 +21,10 @@ export function approveLabel({ mode, tasks }: PlanProjection): string {
   if (mode === 'manual') return 'Approve only';
   return mode ? `Approve and run ${plural(tasks.length, 'task')}` : 'Approve (tasks may start at once)';
 }
+
+export const FAILED: Status = { label: 'Failed', tone: 'bad', icon: CircleX };
+
+export const ACTION_NOUNS = { approve: 'approval', reject: 'rejection' };
 
 export function planStatus(plan: PlanProjection): Status {
   if (plan.requiresApproval) return { label: 'Needs approval', tone: 'accent', icon: Clock };
@@ -66,7 +57,7 @@ export function decisionStatus({ state, action }: Decision): Status {
     case 'unconfirmed':
       return { label: 'Not confirmed', tone: 'warn', icon: TriangleAlert };
     case 'failed':
-      return { label: 'Failed', tone: 'bad', icon: CircleX };
+      return FAILED;
     case 'stale':
       return { label: 'Not applied', tone: 'warn', icon: TriangleAlert };
   }

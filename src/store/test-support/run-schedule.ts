@@ -53,7 +53,10 @@ function advance({ db, store }) {
 
 function reject({ db, store }) {
   const plan = store.getSnapshot().plans.at(-1);
-  return plan && canDecide(plan, decisionsOf(db).of(plan)) ? store.rejectPlan(plan.planPath, 'Drop task 1') : undefined;
+  if (!plan) return undefined;
+  return canDecide(plan, decisionsOf(db).of(plan))
+    ? store.rejectPlan(plan.planPath, 'Drop task 1')
+    : decisionsOf(db).giveUp(plan);
 }
 
 const duplicatesIn = (values) => values.filter((value, index) => values.indexOf(value) !== index);
