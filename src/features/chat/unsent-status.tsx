@@ -34,21 +34,23 @@ export function UnsentStatus({ store, message, onEdit }: UnsentProps): ReactElem
       ) : (
         <span>{state === 'waiting' ? 'Not sent yet. It goes out when the agent has finished.' : 'Sending…'}</span>
       )}
-      {state === 'failed' && !needsChoice && (
-        <Button isSmall onClick={() => retryMessage(clientId)}>
-          Retry
-        </Button>
-      )}
-      {isOnlyHere && (
-        <Button isSmall onClick={edit}>
-          Edit
-        </Button>
-      )}
-      {(isOnlyHere || problem) && (
-        <Button isSmall variant="quiet" onClick={() => discardMessage(clientId)}>
-          {isOnlyHere ? 'Discard' : 'Hide'}
-        </Button>
-      )}
+      <span className="flex gap-2 empty:hidden">
+        {state === 'failed' && !needsChoice && (
+          <Button isSmall onClick={() => retryMessage(clientId)}>
+            Retry
+          </Button>
+        )}
+        {isOnlyHere && (
+          <Button isSmall onClick={edit}>
+            Edit
+          </Button>
+        )}
+        {(isOnlyHere || problem) && (
+          <Button isSmall variant="quiet" onClick={() => discardMessage(clientId)}>
+            {isOnlyHere ? 'Discard' : 'Hide'}
+          </Button>
+        )}
+      </span>
     </>
   );
 }

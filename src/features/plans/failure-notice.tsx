@@ -8,7 +8,7 @@ const EXPLANATIONS = new Map<string | undefined, { title: string; advice: string
     'error',
     {
       title: 'The agent could not finish',
-      advice: 'Try again. If it keeps failing, check the agent’s model and tools.',
+      advice: 'If it keeps failing, check the agent’s model and tools.',
     },
   ],
   [
@@ -34,7 +34,7 @@ export function FailureNotice({ reason, text }: { reason: string | undefined; te
   const explanation = EXPLANATIONS.get(reason);
   return (
     <Notice tone={reason === 'error' ? 'bad' : 'warn'} title={explanation?.title}>
-      <p data-testid="message-text" dir="auto" className="whitespace-pre-wrap">
+      <p data-testid="message-text" dir="auto" className="max-h-40 overflow-y-auto whitespace-pre-wrap">
         <VisibleText text={text} />
       </p>
       <p className="text-muted">{explanation?.advice}</p>

@@ -60,9 +60,9 @@ export function PlanCard({ plan, isPane, children }: PlanCardProps): ReactElemen
             <VisibleText text={plan.note.feedback} />
           </blockquote>
         )}
-        {plan.phase?.name === 'idle' && !plan.phase.canRunTasks && plan.mode !== 'manual' && !hasFailed && (
+        {plan.phase?.name === 'idle' && !plan.phase.canRunTasks && plan.mode !== 'manual' && (
           <p className="text-muted text-sm">
-            The agent is not working on this plan, and tasks are still open. Write to it to carry on.
+            The agent is not working on this plan, and tasks are still open. Any message to it can start them.
           </p>
         )}
         {isPane && plan.phase?.name === 'running' && <NoActivity since={plan.phase.lastActivityAt} />}
