@@ -50,6 +50,10 @@ describe('a step pause', () => {
     expect(phaseOf([...rows, answer(4)], { mode: 'step_by_step' }).name).toBe('paused');
   });
 
+  test('is shown when a message from before the approval was answered after the step', () => {
+    expect(phaseOf([...stepDone, said(1.2), answer(6)], { mode: 'step_by_step' })).toMatchObject(pausedBeforeSecond);
+  });
+
   test('is shown after a step that followed a cancelled task', () => {
     const three = card(1, 'in_progress', { tasks: ['pending', 'pending', 'pending'] });
     const rows = [three, update(3, 't1', 'cancelled'), said(6, 'Go on'), update(7, 't2', 'completed')];

@@ -29,7 +29,13 @@ function turnStartOf(decidedAt: Instant, plan: PlanProjection, messages: readonl
   const askedAt = messages.findLast(isUserText)?.writtenAt ?? 0;
   if (askedAt < plan.proposedAt || askedAt > decidedAt) return decidedAt;
   const answer = messages.find((message) => isAnswer(message) && message.writtenAt > askedAt);
-  return answer && answer.finishReason !== 'stopped' ? Math.max(decidedAt, answer.writtenAt + 1) : decidedAt;
+  if (!answer || answer.finishReason === 'stopped') return decidedAt;
+  // A message that was delivered late has its turn second.
+  const hasActed = messages.some(
+    ({ kind, writtenAt }) =>
+      (kind === 'plan' || kind === 'task-update') && writtenAt > decidedAt && writtenAt < answer.writtenAt,
+  );
+  return hasActed ? decidedAt : Math.max(decidedAt, answer.writtenAt + 1);
 }
 
 function planSignals(plan: PlanProjection, card: ChatMessage, messages: readonly ChatMessage[]): TurnSignal[] {

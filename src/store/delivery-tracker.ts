@@ -25,6 +25,12 @@ export class DeliveryTracker {
     return true;
   }
 
+  async settleRival(letter: Letter): Promise<void> {
+    const delivery = await readDelivery(this.#db, letter.clientId).catch(() => undefined);
+    if (letter.isStock || isStoredAs(letter.content, delivery?.content)) this.#unsent.forget(letter);
+    else this.#unsent.holdBack(letter);
+  }
+
   /** For a letter that the server has taken. */
   async follow(letter: Letter, isDelivered = false): Promise<void> {
     const { sync, timings, closed, environment } = this.#db;

@@ -10,6 +10,8 @@ import type { PlanIndex } from './plan-index.ts';
 /** An outgoing message, as it is kept in the browser. */
 export const letterSchema = v.object({
   clientId: v.string(),
+  /** Typed text that goes out under a step's id, which other tabs use too, is kept in the browser under this one. */
+  ownId: v.optional(v.string()),
   conversationPath: v.string(),
   recipientId: v.string(),
   content: v.string(),
@@ -62,10 +64,11 @@ export function stepLetter(db: Database, plan: PlanProjection, task: PlanTask, c
 }
 
 /** A message written during a step is the one that starts the next, under the id that a Continue would have. */
-export function asNextStep(db: Database, { conversationPath, stake, situation, content }: Letter): Letter | undefined {
+export function asNextStep(db: Database, letter: Letter): Letter | undefined {
+  const { clientId, conversationPath, stake, situation, content } = letter;
   const plan = planAtStake(db.plans.work(conversationPath).plans);
   if (situation !== undefined || plan?.phase?.name !== 'paused' || stake !== stakeWhileRunning(plan)) return undefined;
-  return stepLetter(db, plan, plan.phase.next, content);
+  return { ...stepLetter(db, plan, plan.phase.next, content), ownId: clientId };
 }
 
 /** Whether it would still do what the operator meant by it, and nothing more. */

@@ -74,3 +74,16 @@ test('text typed in a pause and held back can be sent once the plan has ended', 
   await outboxOf(db).retry(store.getSnapshot().unsent[0].clientId);
   expect(store.getSnapshot().unsent).toMatchObject([{ content: 'Only staging', state: 'accepted' }]);
 });
+
+test('texts that two tabs typed in the same pause and could not send both survive a reload', async () => {
+  const server = puppetServer();
+  server.store(...paused);
+  const tabs = [await server.openStore(), await server.openStore()];
+  server.replies.insertMessage = unreachable;
+  for (const [index, { store, close }] of tabs.entries()) {
+    await store.sendMessage(`Text ${index}`);
+    close();
+  }
+  const { store } = await server.openStore();
+  expect(store.getSnapshot().unsent.map(({ content }) => content)).toEqual(['Text 0', 'Text 1']);
+});

@@ -21,6 +21,7 @@ class Outbox {
     this.unsent = new UnsentLetters(db);
     this.#tracker = new DeliveryTracker(db, this.unsent);
     for (const letter of this.unsent.all()) void this.#attempt(letter, () => this.#resume(letter));
+    for (const letter of this.unsent.rivals.splice(0)) void this.#tracker.settleRival(letter);
   }
 
   /** Resolves when the server has it or it has failed; `unsent` says which. */
@@ -73,8 +74,8 @@ class Outbox {
     const step = asNextStep(this.#db, letter);
     if (interruption) this.unsent.takeBack(letter, interruption);
     else if (step && !this.unsent.find(step.clientId)) {
-      this.unsent.put(step, 'sending');
       this.unsent.discard(letter.clientId);
+      this.unsent.put(step, 'sending');
       await this.#attempt(step, () => this.#insert(step));
     } else if (isStillDue(letter, plans)) {
       await this.#insert({ ...letter, after: nextInstant(plans, letter.conversationPath) });

@@ -6,18 +6,25 @@ import type { LocalData } from './local-data.ts';
 
 const OVERTAKEN = 'A plan had appeared or had already moved on, so this was not sent.';
 
+const keyOf = ({ ownId, clientId }: Letter): string => ownId ?? clientId;
+
 export type UnsentLetter = Letter & UnsentMessage;
 
 /** Our messages from Enter until their stored copy is seen. They survive a reload. */
 export class UnsentLetters {
   readonly state: StoreApi<readonly UnsentLetter[]> = createStore<readonly UnsentLetter[]>(() => []);
+  /** Left by other pages under a step's id that a letter in `state` has too. At most one of them was sent. */
+  readonly rivals: Letter[] = [];
   readonly #db: Database;
   readonly #data: LocalData;
 
   constructor(db: Database) {
     this.#db = db;
     this.#data = db.data.within('unsent');
-    for (const letter of this.#data.values(letterSchema).sort((a, b) => a.after - b.after)) this.put(letter, 'sending');
+    for (const letter of this.#data.values(letterSchema).sort((a, b) => a.after - b.after)) {
+      if (this.find(letter.clientId)) this.rivals.push(letter);
+      else this.put(letter, 'sending');
+    }
   }
 
   all(): readonly UnsentLetter[] {
@@ -45,10 +52,13 @@ export class UnsentLetters {
 
   put(letter: Letter, state: UnsentMessage['state'], problem?: string): void {
     const entry = { ...letter, state, problem };
-    const isKnown = this.find(letter.clientId) !== undefined;
-    if (!isKnown) this.#data.set(letter.clientId, letter);
+    const known = this.find(letter.clientId);
+    if (!known || keyOf(known) !== keyOf(letter)) {
+      this.#data.set(keyOf(letter), letter);
+      if (known) this.forget(known);
+    }
     const replace = (other: UnsentLetter): UnsentLetter => (other.clientId === letter.clientId ? entry : other);
-    this.state.setState((entries) => (isKnown ? entries.map(replace) : [...entries, entry]), true);
+    this.state.setState((entries) => (known ? entries.map(replace) : [...entries, entry]), true);
   }
 
   /** Like `put`, but it does not bring back a letter that has been discarded. */
@@ -62,16 +72,23 @@ export class UnsentLetters {
   }
 
   discard(clientId: string): void {
-    this.#data.remove(clientId);
+    const known = this.find(clientId);
+    if (known) this.forget(known);
     this.state.setState((entries) => entries.filter((entry) => entry.clientId !== clientId), true);
   }
 
-  /** Keeps a message unsent, under a new id, for the operator to decide on. */
+  /** Takes it out of the browser's storage. */
+  forget(letter: Letter): void {
+    this.#data.remove(keyOf(letter));
+  }
+
+  /** Keeps a message unsent, under an unused id, for the operator to decide on. */
   holdBack(letter: Letter, problem = OVERTAKEN): void {
     // Typed text outlives the step it was written for, and can be sent once it would move no plan.
     const situation = letter.isStock ? letter.situation : undefined;
     const after = nextInstant(this.#db.plans, letter.conversationPath);
-    this.put({ ...letter, situation, after, clientId: this.#db.newId() }, 'failed', problem);
+    const clientId = letter.ownId ?? this.#db.newId();
+    this.put({ ...letter, situation, after, clientId, ownId: undefined }, 'failed', problem);
   }
 
   /** Its id is used up and its message will not arrive. */

@@ -14,12 +14,13 @@ import { outboxOf } from './outbox.ts';
 /** Starts one task: Continue in a pause, a typed message in a pause, or Run on a manual plan. */
 export async function startTask(db: Database, seen: PlanProjection, task: PlanTask, typedText?: string): Promise<void> {
   const content = typedText ?? (seen.phase?.name === 'paused' ? CONTINUE_TEXT : runTaskText(seen, task));
-  const letter = stepLetter(db, seen, task, content);
+  const origin = typedText === undefined ? { isStock: true } : { ownId: db.newId() };
+  const letter = { ...stepLetter(db, seen, task, content), ...origin };
   const current = db.plans.plan(seen.conversationPath, seen.key);
   const isAsSeen =
     current?.phase?.name === seen.phase?.name && current?.tasks[seen.tasks.indexOf(task)]?.status === task.status;
   const isOnItsWay = (outboxOf(db).unsent.find(letter.clientId)?.state ?? 'failed') !== 'failed';
-  if (isAsSeen && !isOnItsWay) await outboxOf(db).send({ ...letter, isStock: typedText === undefined });
+  if (isAsSeen && !isOnItsWay) await outboxOf(db).send(letter);
   else if (typedText !== undefined) outboxOf(db).unsent.holdBack(letter);
 }
 
