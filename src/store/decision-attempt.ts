@@ -5,6 +5,7 @@ import { retryDelay, sleep } from '../raisin/delays.ts';
 import { ignoring, isError, messageOf } from '../raisin/errors.ts';
 import { jobFailure, PLAN_HANDLER } from '../raisin/jobs.ts';
 import type { Database } from './database.ts';
+import { outboxOf } from './outbox.ts';
 import { loadPlanDetails } from './plan-details.ts';
 
 type WithoutAction<State> = State extends unknown ? Omit<State, 'action'> : never;
@@ -118,6 +119,8 @@ export class DecisionAttempt {
   }
 
   async #reread(): Promise<void> {
+    // A message that the decision overtook would count as an instruction to carry the plan out.
+    await outboxOf(this.#db).unsent.whenNoneInFlight(this.intent.conversationPath);
     const plan = this.#plan();
     const hasDetails = plan && plan.details !== 'unreadable';
     await Promise.all([

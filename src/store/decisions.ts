@@ -95,7 +95,9 @@ class Decisions {
       save: (executionId) =>
         this.#data.set(cardId, { intent: attempt.intent, at: this.#db.environment.now(), executionId }),
       end: () => {
-        this.#data.remove(cardId);
+        // Another tab may have saved its own attempt there since, which is still on its way.
+        const savedId = this.#data.get(cardId, savedAttempt)?.intent.actionId;
+        if (savedId === attempt.intent.actionId || savedId === intent.actionId) this.#data.remove(cardId);
         this.#attempts.delete(cardId);
       },
     });

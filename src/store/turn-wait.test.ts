@@ -72,3 +72,30 @@ describe('a message written during a turn', { timeout: 30_000 }, () => {
     expect([chat.sent(), chat.mock.inspect.toolRuns()]).toEqual([['Plan'], []]);
   });
 });
+
+describe('a message and an approval from one tab never cross', { timeout: 30_000 }, () => {
+  test('a message written after Approve is held back', async () => {
+    const chat = await scriptedChat('step_by_step', [proposal(2), ...step(1), ...step(2)]);
+    await chat.store.sendMessage('Plan');
+    const job = chat.mock.faults.add({ kind: 'delay-job' });
+    await chat.approve();
+    void chat.store.sendMessage('Is it safe?');
+    await until(() => expect(chat.unsent()).toMatchObject([{ state: 'waiting' }]));
+    job.end();
+    await until(() => expect(chat.unsent()).toMatchObject([{ state: 'failed' }]));
+    expect(chat.sent()).toEqual(['Plan']);
+  });
+
+  test('an approval waits for a message that is on its way', async () => {
+    const chat = await scriptedChat('step_by_step', [proposal(2), { text: 'Yes' }, ...step(1), ...step(2)]);
+    await chat.store.sendMessage('Plan');
+    await until(() => expect([chat.plan()?.status, chat.unsent()]).toEqual(['pending_approval', []]));
+    const request = chat.mock.faults.add({ kind: 'delay-request', request: 'insertMessage', times: 1, ms: 300 });
+    void chat.store.sendMessage('Is it safe?');
+    await request.struck;
+    await chat.approve();
+    await until(() => expect(chat.plan().phase).toMatchObject({ name: 'paused', next: { title: 'Task 2' } }));
+    const question = chat.store.getSnapshot().messages.find(({ content }) => content === 'Is it safe?');
+    expect(question.writtenAt).toBeLessThanOrEqual(chat.plan().note.storedAt);
+  });
+});

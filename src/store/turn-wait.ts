@@ -1,5 +1,6 @@
 import { isFailureReason, isOnItsWay, isStepPauseReason } from '../domain/message.ts';
 import type { PlanProjection } from '../domain/plan.ts';
+import type { Instant } from '../domain/time.ts';
 import { isRunning } from '../domain/turn.ts';
 import { awaitsDelivery } from '../domain/work.ts';
 import { sleep } from '../raisin/delays.ts';
@@ -17,6 +18,13 @@ export function isBehindOwnMessage(unsent: UnsentLetters, { conversationPath }: 
     .some((other) => other.conversationPath === conversationPath && other.state === 'accepted' && isOnItsWay(other));
 }
 
+/** A message that landed just after an approval would start a task. Any tab of this browser may be sending one. */
+function isBeingDecided({ data, environment, timings }: Database, plan: PlanProjection): boolean {
+  if (!plan.requiresApproval) return false;
+  const savedAt = savedAttempts(data).get(plan.key, savedAttempt)?.at ?? 0;
+  return plan.note !== undefined || environment.now() - savedAt < timings.confirmation;
+}
+
 export function mustWait(db: Database, unsent: UnsentLetters, letter: Letter): boolean {
   const { conversationPath } = letter;
   const [work, messages] = [db.plans.work(conversationPath), db.plans.messages(conversationPath)];
@@ -24,20 +32,13 @@ export function mustWait(db: Database, unsent: UnsentLetters, letter: Letter): b
   if (letter.situation !== undefined || messages.some(({ data }) => data?.run_id !== undefined)) return false;
   if (isBehindOwnMessage(unsent, letter)) return true;
   const { turn, plans } = work;
-  const isRecent = (at: number, ms: number): boolean => db.serverNow() - at < ms * 1000;
-  const isBeingDecided = (plan: PlanProjection): boolean => {
-    const savedAt = savedAttempts(db.data).get(plan.key, savedAttempt)?.at ?? 0;
-    const isSentFromHere = db.environment.now() - savedAt < db.timings.confirmation;
-    return isSentFromHere || isRecent(plan.note?.storedAt ?? 0, db.timings.confirmation);
-  };
-  if (plans.some((plan) => plan.requiresApproval && isBeingDecided(plan))) return true;
-  const leavesPlanWaiting = isStepPauseReason(turn.endReason) || turn.endReason === 'awaiting_plan_approval';
-  if (leavesPlanWaiting && awaitsDelivery(work, messages)) return isRecent(turn.endedAt, db.timings.confirmation);
+  if (plans.some((plan) => isBeingDecided(db, plan))) return true;
   // A turn that has gone quiet may never end, and a message is the way to carry on.
+  const isRecent = (at: Instant): boolean => db.serverNow() - at < db.timings.quiet * 1000;
+  const leavesPlanWaiting = isStepPauseReason(turn.endReason) || turn.endReason === 'awaiting_plan_approval';
+  if (leavesPlanWaiting && awaitsDelivery(work, messages)) return isRecent(turn.endedAt);
   const viewers = db.sync.viewersOf(conversationPath);
-  const isAlive =
-    viewers.length > 0 ? viewers.some((one) => !one.isQuiet()) : isRecent(turn.activeAt, db.timings.quiet);
-  return isRunning(turn) && isAlive;
+  return isRunning(turn) && (viewers.length > 0 ? viewers.some((one) => !one.isQuiet()) : isRecent(turn.activeAt));
 }
 
 /** Resolves when the letter need not wait any more, or is gone. */

@@ -50,6 +50,19 @@ export class UnsentLetters {
     for (const entry of this.#of(conversationPath)) if (entry.state === 'sending') this.update(entry, 'waiting');
   }
 
+  /** Resolves when no letter to this conversation is between the browser and the server. */
+  whenNoneInFlight(conversationPath: string): Promise<void> {
+    return new Promise((resolve) => {
+      const check = (): void => {
+        if (this.#of(conversationPath).some(({ state }) => state === 'sending')) return;
+        unsubscribe();
+        resolve();
+      };
+      const unsubscribe = this.state.subscribe(check);
+      check();
+    });
+  }
+
   put(letter: Letter, state: UnsentMessage['state'], problem?: string): void {
     const entry = { ...letter, state, problem };
     const known = this.find(letter.clientId);

@@ -32,7 +32,7 @@ export function UnsentStatus({ store, message, onEdit }: UnsentProps): ReactElem
           {problem}
         </span>
       ) : (
-        <span>{state === 'waiting' ? 'Not sent yet. It goes out when the agent has finished.' : 'Sending…'}</span>
+        <span>{state === 'waiting' ? 'Not sent yet. It waits until the agent is free.' : 'Sending…'}</span>
       )}
       <span className="flex gap-2 empty:hidden">
         {state === 'failed' && !needsChoice && (

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 
 export const AGENTS = ['shift-planner', 'release-manager', 'ticket-triage', 'migration-advisor'];
+export const PROMPT = 'Plan it';
 
 const REQUESTS = [
   'insertMessage',

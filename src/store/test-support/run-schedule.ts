@@ -10,9 +10,10 @@ import { decisionsOf } from '../decisions.ts';
 import { outboxOf } from '../outbox.ts';
 import { stopAgent } from '../stop-agent.ts';
 import { retryTurn, startTask } from '../work-actions.ts';
+import { describeBackend, expectNothingLost, expectNothingTwice } from './backend-checks.ts';
 import { fakeBrowser, QUICK_TIMINGS } from './fake-browser.ts';
+import { PROMPT } from './fault-schedule.ts';
 
-const PROMPT = 'Plan it';
 const SETTLE = { timeout: 30_000, interval: 25 };
 
 /** What a person would see, without what only a live page can know (durations, and how its own clicks fared). */
@@ -59,46 +60,6 @@ function reject({ db, store }) {
     : decisionsOf(db).giveUp(plan);
 }
 
-const duplicatesIn = (values) => values.filter((value, index) => values.indexOf(value) !== index);
-
-function expectNothingTwice(mock, id, agent) {
-  const stored = mock.inspect.messages(id).map(({ properties }) => properties);
-  const sent = stored.filter(({ role }) => role === 'user');
-  expect(duplicatesIn(sent.map((message) => message.client_id)), 'messages stored twice').toEqual([]);
-  expect(
-    sent.filter((message) => message.body.content === PROMPT && !message.client_id.startsWith('retry-')),
-  ).toHaveLength(1);
-  expect(duplicatesIn(mock.inspect.planActions(id).map(({ planPath }) => planPath)), 'plans decided twice').toEqual([]);
-  // A task may be asked for again only after a turn that failed or was stopped.
-  if (stored.some(({ data }) => ['error', 'stopped'].includes(data?.finish_reason))) return;
-  const worked = mock.inspect.toolRuns(id).flatMap(({ taskTitle }) => taskTitle ?? []);
-  expect(duplicatesIn(worked), 'tasks whose tool ran twice').toEqual([]);
-  const asked = sent.flatMap(({ client_id }) => client_id.match(/^step-.*-(?=\d+$)/) ?? []);
-  expect(duplicatesIn(asked), 'tasks asked for twice').toEqual([]);
-  if (agent !== 'release-manager' && agent !== 'migration-advisor') return;
-  const done = mock.inspect.plans(id).flatMap(({ tasks }) => tasks.filter(({ status }) => status === 'completed'));
-  const approvals =
-    agent === 'release-manager' ? mock.inspect.planActions(id).filter(({ action }) => action === 'approve') : [];
-  expect(done, 'one task for each press').toHaveLength(approvals.length + asked.length);
-}
-
-function expectNothingLost(mock, id, written, tabs) {
-  const stored = mock.inspect
-    .messages(id)
-    .filter(({ properties }) => properties.role === 'user' && !properties.client_id.startsWith('retry-'))
-    .map(({ properties }) => properties.body.content);
-  const kept = tabs.flatMap(({ db }) =>
-    outboxOf(db)
-      .unsent.all()
-      .map(({ content }) => content),
-  );
-  expect(duplicatesIn(stored.filter((text) => written.includes(text))), 'typed once and stored twice').toEqual([]);
-  expect(
-    written.filter((text) => text && !stored.includes(text) && !kept.includes(text)),
-    'typed and lost',
-  ).toEqual([]);
-}
-
 /** Plays one schedule with two tabs against a fresh mock, ends the faults, and checks the three promises. */
 export async function runSchedule({ agent, opening, steps }) {
   const mock = await startMock({ faults: true, chunkDelayMs: 0 });
@@ -106,9 +67,12 @@ export async function runSchedule({ agent, opening, steps }) {
   const opened = [];
   const movedBackwards = [];
   const written = [];
+  const writtenBeforeApproval = [];
   function write({ store }) {
     const text = `Remark ${written.length + 1}`;
     written.push(text);
+    if (agent === 'release-manager' && !store.getSnapshot().plans.some(({ phase }) => phase))
+      writtenBeforeApproval.push(text);
     // The composer gets the text back.
     store.sendMessage(text).catch(() => written.splice(written.indexOf(text), 1, undefined));
   }
@@ -177,11 +141,10 @@ export async function runSchedule({ agent, opening, steps }) {
     }, SETTLE);
     await vi.waitFor(() => {
       for (const { db } of tabs) {
-        expect(
-          outboxOf(db)
-            .unsent.all()
-            .filter(({ state }) => state === 'sending' || state === 'waiting'),
-        ).toEqual([]);
+        // A message rightly waits for as long as a decision is unconfirmed.
+        const isUndecided = db.plans.work(conversationPath).plans.some((plan) => plan.requiresApproval && plan.note);
+        const isPending = ({ state }) => state === 'sending' || (state === 'waiting' && !isUndecided);
+        expect(outboxOf(db).unsent.all().filter(isPending)).toEqual([]);
         expect([...db.decisionStates.getState().values()].filter(({ state }) => state === 'sending')).toEqual([]);
       }
     }, SETTLE);
@@ -209,19 +172,11 @@ export async function runSchedule({ agent, opening, steps }) {
       for (const tab of tabs) expect(visible(tab)).toEqual(truth);
     }, SETTLE);
     expect(movedBackwards).toEqual([]);
-    expectNothingTwice(mock, nodeName(conversationPath), agent);
+    expectNothingTwice(mock, nodeName(conversationPath), agent, writtenBeforeApproval);
     expectNothingLost(mock, nodeName(conversationPath), written, tabs);
     return { decisions: mock.inspect.planActions().length, toolRuns: mock.inspect.toolRuns().length };
   } catch (error) {
-    const stored = mock.inspect.conversations().flatMap(({ path }) => mock.inspect.messages(nodeName(path)));
-    const lines = stored.map(({ properties: { created_at, client_id, message_type, body, data } }) =>
-      [created_at, client_id ?? message_type, data?.finish_reason, body.content.slice(0, 60)].join(' '),
-    );
-    console.error(
-      ['The backend holds:', ...lines.sort(), JSON.stringify(mock.inspect.notes().map((note) => note.created_at))].join(
-        '\n',
-      ),
-    );
+    console.error(describeBackend(mock));
     throw error;
   } finally {
     for (const close of opened) close();
