@@ -50,7 +50,7 @@ export interface UnsentMessage {
   after: Instant;
 }
 
-export const isOnItsWay = (message: UnsentMessage): boolean => message.problem === undefined;
+export const isOnItsWay = ({ state, problem }: UnsentMessage): boolean => state !== 'waiting' && problem === undefined;
 export const isAnswer = (message: ChatMessage): boolean => message.kind === 'text' && message.role === 'assistant';
 export const isUserText = (message: ChatMessage): boolean => message.kind === 'text' && message.role === 'user';
 export const isCard = (message: ChatMessage): message is CardMessage => message.kind === 'plan';
