@@ -56,7 +56,7 @@ export class Inbox {
     return this.#since('messagesSince', cursors, 'peek');
   }
 
-  /** Includes cards that cannot be parsed, as unreadable messages. A card that it lacks is gone. */
+  /** Includes cards that cannot be parsed, as unreadable messages. */
   cardsSince(cursors: Cursors): Promise<ChatMessage[]> {
     return this.#since('cardsSince', cursors, 'run');
   }

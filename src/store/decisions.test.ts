@@ -57,6 +57,14 @@ test('an unconfirmed approval can be given up, and the plan rejected', async () 
   expect(sent().map(({ action }) => action)).toEqual(['approve', 'reject']);
 });
 
+test('a card that one scan misses is not taken for deleted', async () => {
+  const { server, plan, decisions, state } = await pendingPlan();
+  server.replies.cardsSince = () => [];
+  server.replies.messagesSince = () => [];
+  await decisions.decide(plan(), 'approve');
+  expect([state().state, server.count('invoke')]).toEqual(['accepted', 1]);
+});
+
 test('a missing execute grant is named', async () => {
   const { server, plan, decisions, state } = await pendingPlan();
   server.replies.invoke = denied;

@@ -19,7 +19,7 @@ interface ConversationRead {
   cards?: Instant;
   closedCards?: Instant;
   notes?: Instant;
-  /** Those of these that the read of cards does not bring have been deleted. */
+  /** Those of these that the read of cards does not bring may have been deleted. */
   openCards: ChatMessage[];
 }
 
@@ -137,19 +137,28 @@ export class WorkReader {
     ]);
     const leadUp = await this.#leadUpToClosedRevisions(mergeMessages(closedCards, messages).filter(isCard), notes);
 
+    await this.#dropDeletedCards(reads, cards);
+
     const [messagesByPath, notesByPath] = [groupByConversation(messages), groupByConversation(notes)];
     const storedTimes = (rows: readonly { storedAt: Instant }[] = []): Instant[] => rows.map((row) => row.storedAt);
-    const found = new Set(cards.map(({ id }) => id));
-    for (const { path, openCards, ...after } of reads) {
+    for (const { path, ...after } of reads) {
       const progress = plans.progress(path);
       if (after.messages !== undefined)
         progress.messagesAfter = advance(after.messages, storedTimes(messagesByPath.get(path)));
       if (after.notes !== undefined) progress.notesAfter = advance(after.notes, storedTimes(notesByPath.get(path)));
-      const gone = after.cards === undefined ? [] : openCards.filter(({ id }) => !found.has(id));
-      if (gone.length > 0) plans.removeMessages(path, new Set(gone.map(({ id }) => id)));
     }
     this.#publish({ messages: [...closedCards, ...cards, ...messages, ...leadUp], notes });
     await this.readTurnHealth(reads.map(({ path }) => path));
+  }
+
+  /** A scan can miss a node that is being written, so a missing card is asked for by its path before it is given up. */
+  async #dropDeletedCards(reads: readonly ConversationRead[], found: readonly ChatMessage[]): Promise<void> {
+    const foundIds = new Set(found.map(({ id }) => id));
+    const expected = reads.flatMap(({ cards, openCards }) => (cards === undefined ? [] : openCards));
+    for (const { id, path, conversationPath } of expected.filter((card) => !foundIds.has(card.id))) {
+      const isGone = (await this.#db.sql.run('node', [path])).length === 0;
+      if (isGone) this.#db.plans.removeMessages(conversationPath, new Set([id]));
+    }
   }
 
   /** "Reject and close" hides the next plan only if the operator did not ask for it, so what lies between is read too. */
