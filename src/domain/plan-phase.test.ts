@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { parseMessages } from '../raisin/parse-message.ts';
 import { queueItemsOf } from './queue.ts';
 import { stepMessageId } from './step-message.ts';
-import { answer, at, card, note, said, update, workOf } from './test-support/wire.ts';
+import { answer, at, card, note, said, stamp, update, workOf } from './test-support/wire.ts';
 
 const phaseOf = (rows, options) => workOf(rows, { notes: [note(2, 'approve')], ...options }).plans[0].phase;
 const stepDone = [said(0), card(1, 'in_progress'), update(3, 't1', 'in_progress'), update(4, 't1', 'completed')];
@@ -122,3 +122,12 @@ describe('a message written while a step ran', () => {
     expect(phaseOf(rows, pause(8))).toMatchObject({ name: 'paused', next: { title: 'Task 3' } });
   });
 });
+
+test.each(['automatic', undefined])(
+  'a card that is delivered after its turn failed does not hide the failure (%s)',
+  (mode) => {
+    const lateCard = { ...card(1, 'in_progress', { editedAt: 3 }), created_at: stamp(3) };
+    const work = workOf([lateCard, answer(2, 'Error: down', 'error')], { mode });
+    expect(queueItemsOf(work)).toMatchObject([{ kind: 'failed' }]);
+  },
+);

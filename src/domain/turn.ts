@@ -46,7 +46,8 @@ function planSignals(plan: PlanProjection, card: ChatMessage, messages: readonly
   if (plan.status === 'pending_approval' || plan.mode === 'manual') return [proposal];
   // Without a note, the card's last edit is the approval, as long as no task has moved since.
   const isUntouched = plan.tasks.every((task) => task.status === 'pending') && plan.status === 'in_progress';
-  return [{ at: decidedAt ?? (isUntouched ? card.revisedAt : plan.proposedAt) }];
+  const wasApproved = plan.mode !== 'automatic' && (plan.lastActionId !== undefined || card.revisedAt > card.storedAt);
+  return [{ at: decidedAt ?? (isUntouched && wasApproved ? card.revisedAt : plan.proposedAt) }];
 }
 
 /** What the stored messages say about the turn, on top of the signals seen elsewhere. */
