@@ -87,3 +87,15 @@ test('texts that two tabs typed in the same pause and could not send both surviv
   const { store } = await server.openStore();
   expect(store.getSnapshot().unsent.map(({ content }) => content)).toEqual(['Text 0', 'Text 1']);
 });
+
+test('text that lost its step does not start a later one when it is retried', async () => {
+  const server = puppetServer();
+  server.store(...paused);
+  const [first, second] = [await server.openStore(), await server.openStore()];
+  await first.store.sendMessage('Only staging');
+  await second.store.sendMessage('Only production');
+  const writes = server.count('insertMessage');
+  await outboxOf(second.db).retry(second.store.getSnapshot().unsent[0].clientId);
+  expect(server.count('insertMessage')).toBe(writes);
+  expect(second.store.getSnapshot().unsent).toMatchObject([{ content: 'Only production', state: 'failed' }]);
+});

@@ -101,7 +101,7 @@ export class UnsentLetters {
     const situation = letter.isStock ? letter.situation : undefined;
     const after = nextInstant(this.#db.plans, letter.conversationPath);
     const clientId = letter.ownId ?? this.#db.newId();
-    this.put({ ...letter, situation, after, clientId, ownId: undefined }, 'failed', problem);
+    this.put({ ...letter, stake: '', situation, after, clientId, ownId: undefined }, 'failed', problem);
   }
 
   /** Its id is used up and its message will not arrive. */
