@@ -5,9 +5,8 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 
 const STAMP = 'node_modules/.installed-lockfile';
 
-const [major, minor] = process.versions.node.split('.').map(Number);
-if (major < 20 || (major === 20 && minor < 19)) {
-  console.error(`Countersign needs Node 20.19 or later, and this is ${process.version}.`);
+if (Number.parseInt(process.versions.node, 10) < 26) {
+  console.error(`Countersign needs Node 26 or later, and this is ${process.version}.`);
   process.exit(1);
 }
 

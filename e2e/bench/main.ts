@@ -34,9 +34,9 @@ function fail(message: string): never {
 /** Names separated by commas, in which `*` stands for anything. */
 function matcher(list: string): (name: string) => boolean {
   const pattern = list
-    .replace(/[^\w*, -]/g, '\\$&')
-    .replaceAll('*', '.*')
-    .replaceAll(',', '|');
+    .split(',')
+    .map((name) => name.split('*').map(RegExp.escape).join('.*'))
+    .join('|');
   return (name) => new RegExp(`^(?:${pattern})$`, 'i').test(name);
 }
 

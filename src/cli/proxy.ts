@@ -13,7 +13,7 @@ const ID = '[\\w:-]+';
 
 /** Matches `METHOD url` for the calls the console makes. The admin API and other repositories stay out of reach. */
 function consoleRoutes(repository: string): RegExp {
-  const repo = repository.replaceAll('.', '\\.');
+  const repo = RegExp.escape(repository);
   const routes = [
     `POST /auth/${repo}/(login|refresh)`,
     'POST /auth/logout',

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parseMessages } from '../raisin/parse-message.ts';
 import { markGap, reduceEvent } from './live-turn.ts';

@@ -2,12 +2,13 @@ import type { ContentfulStatusCode } from 'hono/utils/http-status';
 
 /** A refusal in RaisinDB's error format. */
 export class ApiError extends Error {
-  constructor(
-    readonly status: ContentfulStatusCode,
-    readonly code: string,
-    message: string,
-  ) {
+  readonly status: ContentfulStatusCode;
+  readonly code: string;
+
+  constructor(status: ContentfulStatusCode, code: string, message: string) {
     super(message);
+    this.status = status;
+    this.code = code;
   }
 }
 

@@ -40,14 +40,14 @@ type Row = v.InferOutput<typeof rowSchema>;
 
 /** The rows of the agent's copy of one conversation. */
 class Transcript {
-  readonly #children = new Map<string, Row[]>();
+  readonly #children: Map<string, Row[]>;
   readonly #taskNumbers = new Map<unknown, number>();
+  readonly rows: Row[];
 
-  constructor(readonly rows: Row[]) {
+  constructor(rows: Row[]) {
+    this.rows = rows;
+    this.#children = Map.groupBy(rows, ({ path }) => parentPath(path));
     for (const row of rows) {
-      const siblings = this.#children.get(parentPath(row.path)) ?? [];
-      siblings.push(row);
-      this.#children.set(parentPath(row.path), siblings);
       if (row.node_type === 'raisin:AITask')
         this.#taskNumbers.set(row.id, Number(nodeName(row.path).replace('task-', '')));
     }

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { schedules } from './test-support/fault-schedule.ts';
 import { runSchedule } from './test-support/run-schedule.ts';

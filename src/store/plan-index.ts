@@ -44,13 +44,7 @@ export interface Findings {
 export function groupByConversation<Item extends { conversationPath: string }>(
   items: readonly Item[],
 ): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const group = groups.get(item.conversationPath);
-    if (group) group.push(item);
-    else groups.set(item.conversationPath, [item]);
-  }
-  return groups;
+  return Map.groupBy(items, ({ conversationPath }) => conversationPath);
 }
 
 /** The plans, decisions and turn state of every conversation with open work, whatever history is loaded. */

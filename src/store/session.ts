@@ -129,10 +129,8 @@ export class Session {
 
   async #awaitOtherTab(isOutdated: () => boolean): Promise<void> {
     if (isOutdated()) return;
-    let stopListening = (): void => undefined;
-    const changed = new Promise<void>((resolve) => {
-      stopListening = this.state.subscribe(() => resolve());
-    });
+    const { promise: changed, resolve } = Promise.withResolvers<void>();
+    const stopListening = this.state.subscribe(() => resolve());
     await waitAtMost(this.environment.timings.otherTabRefresh, changed);
     stopListening();
     const stored = this.#data.get('session', storedSession);

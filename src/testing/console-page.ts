@@ -21,11 +21,12 @@ export class ConsolePage {
   readonly rejectButton: Locator;
   readonly continueButton: Locator;
   readonly approvalRows: Locator;
+  readonly page: Page;
+  readonly url: string;
 
-  constructor(
-    readonly page: Page,
-    readonly url: string,
-  ) {
+  constructor(page: Page, url: string) {
+    this.page = page;
+    this.url = url;
     this.navigation = page.getByRole('navigation', { name: 'Main' });
     this.chat = page.getByTestId('chat');
     this.composer = page.getByRole('textbox', { name: 'Message', exact: true });

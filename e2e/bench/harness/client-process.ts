@@ -1,4 +1,3 @@
-import { WebSocket } from 'ws';
 import type { ChatEvent } from '../../../src/domain/chat-event.ts';
 import type { NoteBody } from '../../../src/domain/note.ts';
 import { randomUuid } from '../../../src/raisin/client.ts';
@@ -20,7 +19,7 @@ async function connect(address: string): Promise<Database> {
   const config = parseConfig(await (await fetch(`${url}/config.json`)).json(), url);
   const session = new Session(config, {
     fetch,
-    createSocket: (socketUrl) => new WebSocket(socketUrl) as never,
+    createSocket: (socketUrl) => new WebSocket(socketUrl),
     data: new LocalData(() => undefined as never),
     tabs: { post: () => undefined, listen: () => () => undefined, claim: async () => true },
     onLeave: () => () => undefined,

@@ -18,7 +18,7 @@ interface Reply {
 }
 
 export async function startRemote<Subject>(entry: URL): Promise<Remote<Subject>> {
-  const child = fork(entry, { execArgv: ['--import', 'jiti/register'], serialization: 'advanced' });
+  const child = fork(entry, { serialization: 'advanced' });
   const exit = once(child, 'exit').then(([code]) => Promise.reject(new Error(`${entry} ended with code ${code}.`)));
   await Promise.race([once(child, 'message'), exit]);
   const waiting = new Map<number, (reply: Reply) => void>();

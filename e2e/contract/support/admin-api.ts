@@ -4,11 +4,15 @@ type Properties = Record<string, unknown>;
 
 /** The parts of RaisinDB's admin API that set up one repository. */
 export class AdminApi {
-  private constructor(
-    readonly url: string,
-    readonly repository: string,
-    private token?: string,
-  ) {}
+  readonly url: string;
+  readonly repository: string;
+  private token?: string;
+
+  private constructor(url: string, repository: string, token?: string) {
+    this.url = url;
+    this.repository = repository;
+    this.token = token;
+  }
 
   static async signIn(url: string, repository: string, password: string): Promise<AdminApi> {
     const api = new AdminApi(url, repository);

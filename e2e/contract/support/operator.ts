@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import { expect } from '@playwright/test';
-import { WebSocket } from 'ws';
 import { type ChatMessage, isAnswer, isCard } from '../../../src/domain/message.ts';
 import { agentConversationPath, agentPath, chatsFolder } from '../../../src/domain/paths.ts';
 import { toInstant } from '../../../src/domain/time.ts';

@@ -17,13 +17,14 @@ export class Chat {
   readonly party: Party;
   readonly mode: ExecutionMode;
   readonly nodes: Nodes;
+  readonly backend: Backend;
+  readonly agent: AgentConfig;
+  readonly id: string;
 
-  constructor(
-    readonly backend: Backend,
-    readonly agent: AgentConfig,
-    { id: userId, displayName, home }: Party,
-    readonly id: string,
-  ) {
+  constructor(backend: Backend, agent: AgentConfig, { id: userId, displayName, home }: Party, id: string) {
+    this.backend = backend;
+    this.agent = agent;
+    this.id = id;
     this.user = { id: userId, displayName, home };
     this.party = agentParty(agent);
     this.path = conversationPathOf(this.party, id);

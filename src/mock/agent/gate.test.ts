@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { Hold } from '../index.ts';
 import { call, chatWithTools, plan, round, task } from '../test-support/agents.ts';

@@ -15,12 +15,11 @@ export class Gate {
   /** In step_by_step, the one task this turn may work on. */
   readonly #stepTaskId: string | undefined;
   #hasProposed = false;
+  private readonly chat: Chat;
 
   /** A message written before the approval is no instruction to carry the plan out, however late its turn comes. */
-  constructor(
-    private readonly chat: Chat,
-    askedAt: string,
-  ) {
+  constructor(chat: Chat, askedAt: string) {
+    this.chat = chat;
     const plan = chat.isGated ? Plan.latest(chat) : undefined;
     const isApproved = plan?.status === 'in_progress' && (plan.node.properties.approved_at ?? '') < askedAt;
     this.#approvedPlanId = isApproved ? plan.node.id : undefined;

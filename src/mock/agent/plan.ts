@@ -16,11 +16,12 @@ export function taskSummary({ id, properties: { title, status, priority } }: Sto
 /** A stored plan with its tasks. It keeps the user's card in step with every change. */
 export class Plan {
   readonly tasks: StoredNode[];
+  private readonly chat: Chat;
+  node: StoredNode;
 
-  constructor(
-    private readonly chat: Chat,
-    public node: StoredNode,
-  ) {
+  constructor(chat: Chat, node: StoredNode) {
+    this.chat = chat;
+    this.node = node;
     this.tasks = chat.nodes.children(node.path, 'raisin:AITask');
   }
 

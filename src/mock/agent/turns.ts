@@ -31,8 +31,10 @@ const INTERRUPTED =
 /** Runs each conversation's turns one after another. A waiting turn survives a crash; a started one ends visibly. */
 export class Turns {
   readonly #running = new Map<string, { userId: string; controller?: AbortController }>();
+  private readonly backend: Backend;
 
-  constructor(private readonly backend: Backend) {
+  constructor(backend: Backend) {
+    this.backend = backend;
     backend.alive.addEventListener('abort', () => {
       for (const { controller } of this.#running.values()) controller?.abort();
     });

@@ -25,11 +25,10 @@ const normalize = (email: string): string => email.trim().toLowerCase();
 export class Accounts {
   readonly #listed: Map<string, Credentials>;
   readonly #attempts = new Map<string, { count: number; at: number }>();
+  private readonly backend: Backend;
 
-  constructor(
-    private readonly backend: Backend,
-    listed: Credentials[],
-  ) {
+  constructor(backend: Backend, listed: Credentials[]) {
+    this.backend = backend;
     this.#listed = new Map(listed.map((credentials) => [normalize(credentials.email), credentials]));
     for (const credentials of listed) if (!this.byEmail(credentials.email)) this.#create(credentials, null);
   }

@@ -26,8 +26,10 @@ const nowInSeconds = (): number => Math.floor(Date.now() / 1000);
 
 export class Sessions {
   readonly #secret: string;
+  private readonly backend: Backend;
 
-  constructor(private readonly backend: Backend) {
+  constructor(backend: Backend) {
+    this.backend = backend;
     this.#secret = backend.database.entry<string>('jwt-secret') ?? randomBytes(32).toString('hex');
     backend.database.setEntry('jwt-secret', this.#secret);
     backend.database.run('DELETE FROM sessions WHERE ends_at < ?', nowInSeconds());

@@ -24,8 +24,10 @@ export class Registry {
   readonly agents = new Map<string, AgentConfig>();
   readonly tools = new Map<string, Tool>(PLANNING_TOOLS.map((tool) => [tool.path, tool]));
   readonly toolTimeoutMs: number;
+  private readonly config: MockConfig;
 
-  constructor(private readonly config: MockConfig) {
+  constructor(config: MockConfig) {
+    this.config = config;
     this.toolTimeoutMs = config.toolTimeoutMs ?? 60_000;
   }
 

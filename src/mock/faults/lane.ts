@@ -4,11 +4,13 @@ import type { FaultInjector } from './injector.ts';
 /** An ordered channel on which faults can repeat an item, or swap it with the next. */
 export class Lane {
   #overtaken: Hold | undefined;
+  private readonly faults: FaultInjector;
+  private readonly cargo: 'event' | 'node-event' | 'delivery';
 
-  constructor(
-    private readonly faults: FaultInjector,
-    private readonly cargo: 'event' | 'node-event' | 'delivery',
-  ) {}
+  constructor(faults: FaultInjector, cargo: 'event' | 'node-event' | 'delivery') {
+    this.faults = faults;
+    this.cargo = cargo;
+  }
 
   /** Returns a promise only when the item is held back. */
   pass(send: () => void, subject?: string): Promise<void> | undefined {

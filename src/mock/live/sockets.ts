@@ -53,8 +53,11 @@ function readRequest(frame: Buffer): z.infer<typeof requestSchema> | undefined {
 export class Sockets {
   readonly #server = new WebSocketServer({ noServer: true, maxPayload: LIMITS.socketFrameBytes });
   readonly #connections = new Set<Connection>();
+  private readonly backend: Backend;
 
-  constructor(private readonly backend: Backend) {}
+  constructor(backend: Backend) {
+    this.backend = backend;
+  }
 
   get count(): number {
     return this.#connections.size;

@@ -24,8 +24,11 @@ function write({ response, keepAlive, isStalled }: Stream, text: string): void {
 /** The open SSE streams, by the user's conversation path. As on the server, nothing is replayed. */
 export class Streams {
   readonly #byConversation = new Map<string, Set<Stream>>();
+  private readonly faults: FaultInjector;
 
-  constructor(private readonly faults: FaultInjector) {}
+  constructor(faults: FaultInjector) {
+    this.faults = faults;
+  }
 
   get count(): number {
     return this.#all().length;

@@ -13,8 +13,10 @@ export type Job =
 /** Background work. A job is stored with the write that asks for it and removed with its effect, so it happens once. */
 export class Jobs {
   readonly #deliveries: Lane;
+  private readonly backend: Backend;
 
-  constructor(private readonly backend: Backend) {
+  constructor(backend: Backend) {
+    this.backend = backend;
     this.#deliveries = new Lane(backend.faults, 'delivery');
   }
 

@@ -1,17 +1,13 @@
 /** A point at which a turn waits for a test, so that the test needs no sleep. */
 export class Hold {
-  #arrive!: () => void;
-  release!: () => void;
+  readonly #arrival = Promise.withResolvers<void>();
+  readonly #release = Promise.withResolvers<void>();
   /** Resolves once something is waiting here. */
-  readonly reached = new Promise<void>((resolve) => {
-    this.#arrive = resolve;
-  });
-  readonly #released = new Promise<void>((resolve) => {
-    this.release = resolve;
-  });
+  readonly reached: Promise<void> = this.#arrival.promise;
+  readonly release: () => void = this.#release.resolve;
 
   wait(): Promise<void> {
-    this.#arrive();
-    return this.#released;
+    this.#arrival.resolve();
+    return this.#release.promise;
   }
 }

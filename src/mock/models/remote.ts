@@ -64,9 +64,9 @@ async function ask(
   const offered: ToolSet = Object.fromEntries(
     tools.map(({ name, description, parameters }) => [name, { description, inputSchema: jsonSchema(parameters) }]),
   );
-  const { fullStream } = streamText({
+  const { stream } = streamText({
     model: createOpenAICompatible({ name: 'provider', includeUsage: true, ...endpoint })(agent.model ?? ''),
-    system: messages.find(({ role }) => role === 'system')?.content,
+    instructions: messages.find(({ role }) => role === 'system')?.content,
     messages: messages.filter(({ role }) => role !== 'system').map(toModelMessage),
     tools: offered,
     temperature: agent.temperature,
@@ -79,7 +79,7 @@ async function ask(
     onError: () => {},
   });
   const toolCalls: ToolCall[] = [];
-  for await (const part of fullStream) {
+  for await (const part of stream) {
     if (part.type === 'text-delta') onText(part.text);
     else if (part.type === 'reasoning-delta') onThought(part.text);
     else if (part.type === 'tool-call') toolCalls.push({ name: part.toolName, arguments: part.input });

@@ -4,7 +4,11 @@ import { normalizeTimestamp } from '../storage/clock.ts';
 
 /** A statement's parameters, by their `$n` number. */
 export class Parameters {
-  constructor(private readonly values: unknown[]) {}
+  private readonly values: unknown[];
+
+  constructor(values: unknown[]) {
+    this.values = values;
+  }
 
   text(number: number): string {
     const value = this.values[number - 1];

@@ -1,19 +1,21 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import Sqlite from 'libsql';
+import { DatabaseSync, type StatementResultingChanges, type StatementSync } from 'node:sqlite';
 import { messageOf } from '../../raisin/errors.ts';
 import { SCHEMA, SCHEMA_VERSION } from './schema.ts';
 
 export type Parameter = string | number | null;
 
+const SQLITE_BUSY = 5;
+
 /** A second server on one folder would run every queued job again. The system frees this lock even after a kill. */
 function lockFolder(dataDir: string): () => void {
-  const lock = new Sqlite(join(dataDir, 'countersign.lock'), { timeout: 0 });
+  const lock = new DatabaseSync(join(dataDir, 'countersign.lock'));
   try {
     lock.exec('BEGIN EXCLUSIVE');
   } catch (cause) {
     lock.close();
-    const isBusy = (cause as { code?: string }).code === 'SQLITE_BUSY';
+    const isBusy = (cause as { errcode?: number }).errcode === SQLITE_BUSY;
     throw isBusy ? new Error('Another Countersign is using it. Stop that one, or pass another --data.') : cause;
   }
   return () => {
@@ -23,15 +25,14 @@ function lockFolder(dataDir: string): () => void {
 }
 
 export class Database {
-  readonly #sqlite: Sqlite.Database;
-  readonly #statements = new Map<string, Sqlite.Statement<[Parameter[]]>>();
+  readonly #sqlite: DatabaseSync;
+  readonly #statements = new Map<string, StatementSync>();
   #afterCommit: (() => void)[] | undefined;
+  private readonly unlock?: () => void;
 
-  private constructor(
-    file: string,
-    private readonly unlock?: () => void,
-  ) {
-    this.#sqlite = new Sqlite(file);
+  private constructor(file: string, unlock?: () => void) {
+    this.unlock = unlock;
+    this.#sqlite = new DatabaseSync(file);
     const version = this.get<{ user_version: number }>('PRAGMA user_version')?.user_version ?? 0;
     if (version > SCHEMA_VERSION) {
       throw new Error(
@@ -56,22 +57,22 @@ export class Database {
     }
   }
 
-  #prepare(sql: string): Sqlite.Statement<[Parameter[]]> {
-    const statement = this.#statements.get(sql) ?? this.#sqlite.prepare<[Parameter[]]>(sql);
+  #prepare(sql: string): StatementSync {
+    const statement = this.#statements.get(sql) ?? this.#sqlite.prepare(sql);
     this.#statements.set(sql, statement);
     return statement;
   }
 
   all<Row>(sql: string, ...parameters: Parameter[]): Row[] {
-    return this.#prepare(sql).all(parameters) as Row[];
+    return this.#prepare(sql).all(...parameters) as Row[];
   }
 
   get<Row>(sql: string, ...parameters: Parameter[]): Row | undefined {
-    return this.#prepare(sql).get(parameters) as Row | undefined;
+    return this.#prepare(sql).get(...parameters) as Row | undefined;
   }
 
-  run(sql: string, ...parameters: Parameter[]): Sqlite.RunResult {
-    return this.#prepare(sql).run(parameters);
+  run(sql: string, ...parameters: Parameter[]): StatementResultingChanges {
+    return this.#prepare(sql).run(...parameters);
   }
 
   entry<Value>(key: string): Value | undefined {
@@ -94,7 +95,7 @@ export class Database {
       result = write();
       this.#sqlite.exec('COMMIT');
     } catch (error) {
-      if (this.#sqlite.inTransaction) this.#sqlite.exec('ROLLBACK');
+      if (this.#sqlite.isTransaction) this.#sqlite.exec('ROLLBACK');
       throw error;
     } finally {
       this.#afterCommit = undefined;

@@ -2,14 +2,14 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import Sqlite from 'libsql';
+import { DatabaseSync } from 'node:sqlite';
 import { expect, it, onTestFinished } from 'vitest';
 import { signIn, start, startSignedIn, tempFolder, until } from '../test-support/client.ts';
 
 it('after kill -9 every acknowledged write is there, and the turn ends visibly without repeating its tool', async () => {
   const dataDir = tempFolder();
   const script = join(import.meta.dirname, '../test-support/killable.ts');
-  const child = spawn(process.execPath, ['node_modules/jiti/lib/jiti-cli.mjs', script, dataDir], {
+  const child = spawn(process.execPath, [script, dataDir], {
     stdio: ['ignore', 'pipe', 'inherit'],
   });
   onTestFinished(() => child.kill('SIGKILL'));
@@ -73,7 +73,7 @@ it('the queue is seeded by real runs, on a new database only', async () => {
 it('a newer database is refused and left as it is', async () => {
   const dataDir = tempFolder();
   const file = join(dataDir, 'countersign.db');
-  new Sqlite(file).exec('PRAGMA user_version = 99');
+  new DatabaseSync(file).exec('PRAGMA user_version = 99');
   const bytes = readFileSync(file);
   await expect(start({ dataDir })).rejects.toThrow('It has format 99');
   expect(readFileSync(file)).toEqual(bytes);

@@ -29,12 +29,17 @@ function toNode({ id, path, node_type, properties, created_at, updated_at }: Row
 
 /** One user's nodes. Every read and write goes through an instance of this, which is what keeps users apart. */
 export class Nodes {
-  constructor(
-    private readonly database: Database,
-    private readonly clock: Clock,
-    private readonly owner: string,
-    private readonly onChange: ChangeListener,
-  ) {}
+  private readonly database: Database;
+  private readonly clock: Clock;
+  private readonly owner: string;
+  private readonly onChange: ChangeListener;
+
+  constructor(database: Database, clock: Clock, owner: string, onChange: ChangeListener) {
+    this.database = database;
+    this.clock = clock;
+    this.owner = owner;
+    this.onChange = onChange;
+  }
 
   #announce(kind: ChangeKind, node: StoredNode): StoredNode {
     this.database.afterCommit(() => this.onChange(kind, node, this.owner));

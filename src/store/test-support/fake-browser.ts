@@ -1,4 +1,3 @@
-import { WebSocket } from 'ws';
 import { randomUuid } from '../../raisin/client.ts';
 import { parseConfig } from '../../raisin/config.ts';
 import { DEFAULT_TIMINGS } from '../../raisin/timings.ts';
@@ -43,7 +42,7 @@ export function fakeBrowser(url: string, overrides: Partial<Environment> = {}) {
     };
     const send = overrides.fetch ?? fetch;
     const session = new Session(config, {
-      createSocket: (address) => new WebSocket(address) as never,
+      createSocket: (address) => new WebSocket(address),
       // A closed page runs no more code: it writes nothing, and its requests never come back.
       data: new LocalData(() => (closing.signal.aborted ? memoryStorage() : storage)),
       tabs,

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 
 export const AGENTS = ['shift-planner', 'release-manager', 'ticket-triage', 'migration-advisor'];
 export const PROMPT = 'Plan it';
