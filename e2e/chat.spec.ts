@@ -112,7 +112,9 @@ test('a failed turn is explained, and Retry asks again', async ({ app, page, moc
   mock.script('echo', [{ error: 'The provider is overloaded' }]);
   await chat('echo', 'Are you there?');
   await page.reload();
-  await expect(app.messages.last()).toContainText(/The agent could not finish.*overloaded.*Try again/);
+  await expect(app.messages.last()).toContainText(
+    /The agent could not finish.*overloaded.*If it keeps failing, check the agent’s model and tools\./,
+  );
   await button(app, 'Retry').click();
   await expect(app.replies.last()).toHaveText('Are you there?');
   await expect(button(app, 'Retry')).toBeHidden();
