@@ -28,7 +28,8 @@ const app = new Hono()
       let due = performance.now();
       for (const delta of state.answer.text) {
         due += state.answer.durationMs / state.answer.text.length;
-        if (due > performance.now()) await sleep(due - performance.now());
+        const early = due - performance.now();
+        if (early > 0) await sleep(early);
         await send({ type: 'text-delta', id: 't', delta });
       }
       await send({ type: 'text-end', id: 't' });

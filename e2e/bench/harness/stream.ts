@@ -62,7 +62,7 @@ async function type(page: Page, durationMs: number): Promise<void> {
   const presses: Promise<void>[] = [];
   for (let key = 1; key <= KEYS; key++) {
     // Not a whole number of frames apart, so that keys fall on every phase of a frame.
-    await sleep(start + (key * durationMs * 0.97) / KEYS - performance.now());
+    await sleep(Math.max(0, start + (key * durationMs * 0.97) / KEYS - performance.now()));
     presses.push(page.keyboard.press(key % 6 === 0 ? 'Space' : 'a'));
   }
   await Promise.all(presses);

@@ -14,6 +14,7 @@ type Answer = Parameters<ChatApp['scriptAnswer']>[0];
 
 /** Opening a conversation, its heap, and one streamed answer, in every app. */
 export function conversation(size: number, factors: Factors): Scenario {
+  const hasWholeRows = size > 100;
   const compared = (measure: keyof Factors, unit: string): Row[] => [
     { table: 'compared', name: `${measure}-${size}`, unit, factor: factors[measure] },
     { table: 'compared', name: `${measure}-${size}-whole`, unit, factor: 0 },
@@ -34,7 +35,7 @@ export function conversation(size: number, factors: Factors): Scenario {
     function compare(row: keyof Factors, value: number): void {
       record(row, value);
       // A peer always holds the whole history.
-      if (name !== OURS) bench.record(`${row}-${size}-whole`, value, name);
+      if (name !== OURS && hasWholeRows) bench.record(`${row}-${size}-whole`, value, name);
       if (name === OURS || name === 'AI SDK + virtua') bench.record(`${row}-${size}-virtualised`, value, name);
     }
     const page = await app.newPage();
@@ -91,7 +92,7 @@ export function conversation(size: number, factors: Factors): Scenario {
         await measure(bench, name, await startChatApp(bench, name, history), answer);
       }
       const wholeRows = [`open-${size}-whole`, `heap-${size}-whole`, `stream-${size}-whole`, `scroll-back-${size}`];
-      if (size > 100 && bench.wants(...wholeRows)) {
+      if (hasWholeRows && bench.wants(...wholeRows)) {
         await measureWhole(bench, await startChatApp(bench, OURS, history), answer);
       }
     },

@@ -38,7 +38,8 @@ export function scriptedModel(script: Script, chunkDelayMs: number): Model {
         due = performance.now();
       } else {
         due += interval;
-        if (due > performance.now()) await sleep(due - performance.now());
+        const early = due - performance.now();
+        if (early > 0) await sleep(early);
         send(item);
       }
       signal.throwIfAborted();
